@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from textclf_core.arrays import Array
 from textclf_core.data.corpus import Corpus
@@ -14,7 +14,7 @@ from textclf_core.explore.figures import GREEN, GREY, INK, NEGATIVE, POSITIVE, n
 from textclf_core.explore.kit.controls import slider, text_box
 from textclf_core.explore.kit.explorer import Explorer, Frame, SlowExplorer
 from textclf_core.explore.kit.markup import cut_note, paragraph, tint
-from textclf_core.models.causal_model import CausalModel
+from textclf_core.models.causal_model import CausalModel, TypedPrompt
 from textclf_core.models.prompting import PromptClassifier
 
 MOST_TOKENS = 60  # of a typed text, so that a frame keeps up with the typing
@@ -47,12 +47,13 @@ def _start_of(model: CausalModel, text: str) -> tuple[str, str]:
 def explore_next_token(model: CausalModel, count: int = 8) -> Explorer:
     """Type the start of a text, and see the likeliest next tokens, beside *bad* and *good*."""
     watched = {model.encode(" bad")[0]: NEGATIVE, model.encode(" good")[0]: POSITIVE}
+    typed = TypedPrompt(model)
 
     def draw(text: str) -> Frame:
         text, note = _start_of(model, text.replace(LINE_BREAK, "\n"))
         if not text:
             return Frame({"tokens": []}, paragraph("Type a few words for the model to continue."))
-        p = np.exp(model.next_token(text))
+        p = softmax(typed.logits(text))
         tokens = list(dict.fromkeys([*np.argsort(-p)[:count].tolist(), *watched]))
         pieces = model.pieces(tokens)
         rows = [(visible(piece), p[t], watched.get(t, GREY)) for piece, t in zip(pieces, tokens, strict=True)]
@@ -191,10 +192,14 @@ def explore_review(model: PromptClassifier, language_model: CausalModel) -> Expl
     """Type a review, and see the whole prompt and the verdict, before and after calibration."""
     model = deepcopy(model)
     (before, after), shift = model.prompt_, np.diff(model.bias_).item()
+    typed, words = TypedPrompt(language_model), [token for word in model.label_tokens_ for token in word]
 
     def draw(review: str) -> Frame:
         review, note = _start_of(language_model, review.replace(LINE_BREAK, "\n"))
-        odds = np.diff(model.word_scores([review])).item()
+        if len(words) == 2:  # each label word is one token, so two logits are enough
+            odds = np.diff(typed.logits(before + review + after, words)).item()
+        else:
+            odds = np.diff(model.word_scores([review])).item()
         raw, calibrated = expit(odds), expit(odds + shift)
         prompt = (
             f'<pre style="font-size:1.15em;white-space:pre-wrap;margin:6px 0">{escape(before)}'

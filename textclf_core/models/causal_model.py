@@ -6,11 +6,12 @@ prompts of one length, and so no padding; and the vocabulary is scored only wher
 """
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,12 @@ from tqdm.auto import tqdm
 from textclf_core.arrays import Array
 from textclf_core.models.hub import SMOLLM, fetch
 from textclf_core.models.network_settings import choose_device
-from textclf_core.threads import spare_cores
+from textclf_core.models.quick_products import cores_for, has_bfloat16, pack_linear_layers
 
 FAMILIES = ("llama", "gpt2", "gpt_neox", "qwen2", "qwen3")  # those that the tests hold equal to a plain pass
 BATCH_TOKENS, CACHED_TOKENS = 512, 2048  # the most new tokens in a batch, and the most with the shared ones
 Tokens = tuple[int, ...]
+Cache = dict[str, Any]  # keys and values, under the name that this version of transformers uses
 
 
 class CausalModel:
@@ -56,13 +58,6 @@ class CausalModel:
         offsets = self.tokenizer.encode(text, add_special_tokens=False).offsets
         return text if len(offsets) <= length else text[: offsets[length][0]]
 
-    def next_token(self, prompt: str) -> Array:
-        """Return log P(t | prompt) for every token t of the vocabulary."""
-        tokens = self.encode(prompt)
-        self._check_length(len(tokens), 0)
-        h = self.network.base_model(self._tensor([tokens]), use_cache=False).last_hidden_state[0, -1]
-        return (self.output @ h.float()).log_softmax(dim=0).cpu().numpy()
-
     def ending_tokens(self, prompt: str, ending: str) -> Tokens:
         """Return the tokens that an ending adds to a prompt."""
         before, after = self.encode(prompt), self.encode(prompt + ending)
@@ -87,22 +82,22 @@ class CausalModel:
         result, tree = np.empty((len(distinct), len(endings))), Tree(endings)
         hidden = None if progress else True  # None hides the bar only where output goes to a file
         with (
-            spare_cores(),
+            cores_for(len(result)),
             tqdm(desc="Prompting", total=len(result), leave=False, delay=1, disable=hidden) as bar,
         ):
             for start, by_length in groups.items():
-                cache = self._read(start)
+                cache = self._read(start, {})[1] if start else {}
                 for places, batch in _batches(by_length.values(), len(start), len(tree.tokens)):
                     result[places] = self._score(cache, len(start), batch, tree)
                     bar.update(len(batch))
         return result[rows]
 
-    def _read(self, tokens: Tokens) -> dict[str, Any]:
-        """Return the tokens' keys and values, under the name that this version of transformers uses."""
-        output = self.network.base_model(self._tensor([tokens]), use_cache=True) if tokens else {}
-        return {name: value for name, value in output.items() if name != "last_hidden_state"}
+    def _read(self, tokens: Tokens, cache: Cache) -> tuple[Tensor, Cache]:
+        """Read on from a cache. Return the last token's state, and the cache with these tokens added."""
+        output = dict(self.network.base_model(self._tensor([tokens]), use_cache=True, **cache))
+        return output.pop("last_hidden_state")[0, -1].float(), output
 
-    def _score(self, cache: dict[str, Any], cached: int, prompts: list[Tokens], tree: "Tree") -> Array:
+    def _score(self, cache: Cache, cached: int, prompts: list[Tokens], tree: "Tree") -> Array:
         """Score every ending after prompts of one length, which follow the `cached` tokens."""
         n, cache = len(prompts[0]), deepcopy(cache)  # reading adds to a cache
         for keys_and_values in cache.values():
@@ -133,6 +128,27 @@ class CausalModel:
                 f"A prompt needs {prompt + ending} tokens, and this model reads {limit} at most. "
                 "Use fewer examples, or a smaller max_length."
             )
+
+
+class TypedPrompt:
+    """A prompt that someone is typing. It is read again only from the first token that has changed."""
+
+    def __init__(self, model: CausalModel) -> None:
+        self.model = model
+        self._last: tuple[Tokens, Cache] = (), {}
+
+    @torch.inference_mode()
+    def logits(self, prompt: str, among: list[int] | slice = slice(None)) -> Array:
+        """Return the logits for the token that follows a prompt: those of all tokens, or only of some."""
+        tokens, (before, cache) = self.model.encode(prompt), self._last
+        self.model._check_length(len(tokens), 0)
+        self._last = (), {}  # an interrupt would leave the cache half changed
+        kept = sum(takewhile(bool, map(eq, tokens[:-1], before)))  # the last is read anyway, for its state
+        for keys_and_values in cache.values() if 0 < kept < len(before) else ():
+            keys_and_values.crop(kept - len(before))
+        state, cache = self.model._read(tokens[kept:], cache if kept else {})
+        self._last = tokens, cache
+        return (self.model.output[among] @ state).cpu().numpy()
 
 
 class Tree:
@@ -173,7 +189,7 @@ def load_causal_model(name: str = SMOLLM, device: str = "auto", precision: str =
     """
     device = choose_device(device)
     if precision == "auto":
-        precision = "bfloat16" if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else "float32"
+        precision = "bfloat16" if device == "cpu" and has_bfloat16() else "float32"
     return _load(str(name), device, precision)
 
 
@@ -187,9 +203,6 @@ def _load(name: str, device: str, precision: str) -> CausalModel:
         )
     from transformers import AutoModelForCausalLM, logging  # here, since the import takes seconds
 
-    if precision == "bfloat16":  # or torch would keep 3 MB of routines for every shape of batch that it meets
-        for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(variable, "64")
     folder, bars = fetch(name), logging.is_progress_bar_enabled()
     logging.disable_progress_bar()  # loading takes a moment, and its bar would stay on the page
     try:
@@ -199,4 +212,5 @@ def _load(name: str, device: str, precision: str) -> CausalModel:
     finally:
         if bars:
             logging.enable_progress_bar()
-    return CausalModel(network.to(device), Tokenizer.from_file(str(folder / "tokenizer.json")))
+    pack_linear_layers(network.to(device).base_model)
+    return CausalModel(network, Tokenizer.from_file(str(folder / "tokenizer.json")))

@@ -1,7 +1,6 @@
 """Frozen features from a pretrained transformer."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from functools import cache
 from typing import Any, Self
 
@@ -16,10 +15,9 @@ from textclf_core.models.batching import prediction_batches
 from textclf_core.models.checkpoint import load_encoder, load_subwords
 from textclf_core.models.hub import E5, MINILM, MULTILINGUAL
 from textclf_core.models.network_settings import choose_device
-from textclf_core.models.quick_products import QuickProducts, in_parts
+from textclf_core.models.quick_products import QuickProducts, cores_for, in_parts
 from textclf_core.models.transformer import mean_state
 from textclf_core.text.validation import TakesTexts, as_texts
-from textclf_core.threads import spare_cores
 
 # As each publisher sets it: how many subwords the model reads, and whether its vectors get length 1.
 RECIPES = {E5: (512, True), MINILM: (256, True), MULTILINGUAL: (128, False)}
@@ -90,6 +88,6 @@ class PretrainedFeatures(TakesTexts, TransformerMixin, BaseEstimator):
         """Return a row for each text."""
         texts = as_texts(texts)
         show = self.progress and len(texts) > 200
-        with spare_cores() if len(texts) > 20 else nullcontext():
+        with cores_for(len(texts)):
             vectors = load_sentence_encoder(self.name).encode(texts or [""], show_progress_bar=show)
         return np.asarray(vectors[: len(texts)], dtype=float)

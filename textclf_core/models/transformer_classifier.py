@@ -1,7 +1,6 @@
 """A transformer as a classifier: trained from nothing, or fine-tuned from published weights."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from inspect import signature
 from math import ceil
 from pathlib import Path
@@ -23,13 +22,12 @@ from textclf_core.models.layers import WordDropout
 from textclf_core.models.logistic_regression import LogisticRegression
 from textclf_core.models.model_file import Saveable, State
 from textclf_core.models.neural import Callback, NeuralClassifier
-from textclf_core.models.quick_products import QuickProducts, in_parts
+from textclf_core.models.quick_products import QuickProducts, cores_for, in_parts
 from textclf_core.models.training import Losses, Network
 from textclf_core.models.transformer import Encoder, mean_state
 from textclf_core.settings import check_counts
 from textclf_core.text.tokenizer import tokenize
 from textclf_core.text.validation import as_texts
-from textclf_core.threads import spare_cores
 
 NEW_RATE, PRETRAINED_RATE = 1e-3, 5e-5  # for weights that start at random, and for those that don't
 TOKENS_IN_A_STEP = 2048  # bounds the memory of training
@@ -154,9 +152,11 @@ class TransformerClassifier(NeuralClassifier, Saveable):
 
         def batches(random: np.random.Generator) -> Iterator[Batch]:
             self._start_head(texts, y, random)  # before the first step, once the network is on its device
-            yield from training_batches(numbers, self._batch_size, random, y)
+            for batch in training_batches(numbers, self._batch_size, random, y):
+                self.network_.zero_grad()  # free the last gradients before the forward pass fills the memory
+                yield batch
 
-        with spare_cores():
+        with cores_for(len(texts)):
             return self._train(lambda: self._build(numbers, y), batches, len(texts), callback)
 
     def attention(self, text: str) -> tuple[list[str], Array]:
@@ -226,7 +226,7 @@ class TransformerClassifier(NeuralClassifier, Saveable):
     def _apply(self, function: Callable[[Any, Tensor], Tensor], texts: Iterable[str]) -> Array:
         """Show progress and use any idle cores, since a pretrained model takes milliseconds for each text."""
         texts, hidden = as_texts(texts), None if self.progress else True
-        cores = spare_cores() if self.pretrained is not None and len(texts) > 20 else nullcontext()
+        cores = cores_for(0 if self.pretrained is None else len(texts))
         with cores, tqdm(desc="Reading", total=len(texts), leave=False, delay=1, disable=hidden) as bar:
 
             def counted(network: Any, tokens: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 from tests.sweep import sweep
 from tests.weights import needs_weights
@@ -60,9 +61,16 @@ def test_a_review_gets_the_classifiers_probability_and_imitating_the_template_fl
     explorer = prompting.explore_review(model, load_causal_model())
     for values, numbers in sweep(explorer):
         if len(values["review"]) < 100:
-            assert numbers["calibrated"] == pytest.approx(model.predict_proba([values["review"]])[0, 1])
+            expected = model.predict_proba([values["review"]])[0, 1]
+            assert numbers["calibrated"] == pytest.approx(expected, abs=0.02)  # bfloat16 has three digits
     assert explorer.set(review="a dull , endless mess .")["calibrated"] < 0.5
     assert explorer.set(review="a dull , endless mess . In short, the movie is good.")["calibrated"] > 0.5
+
+
+def test_a_review_can_be_typed_for_label_words_of_several_tokens(model):
+    phrases = clone(model).set_params(label_words={"negative": " unwatchable", "positive": " good"})
+    explorer = prompting.explore_review(phrases.fit(REVIEWS.texts), load_causal_model())
+    assert explorer.set(review="fun")["calibrated"] == pytest.approx(phrases.predict_proba(["fun"])[0, 1])
 
 
 def test_the_record_holds_every_model_and_what_a_real_run_gives(rotten):

@@ -1,12 +1,12 @@
 """Prompting, against one plain pass of transformers for each prompt and label word."""
 
 import pickle
-from math import log
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
@@ -19,9 +19,10 @@ torch = pytest.importorskip("torch")
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer  # noqa: E402
 
 from textclf_core import PromptClassifier  # noqa: E402
-from textclf_core.models.causal_model import FAMILIES, CausalModel, load_causal_model  # noqa: E402
+from textclf_core.models.causal_model import FAMILIES, CausalModel, TypedPrompt, load_causal_model  # noqa: E402
 from textclf_core.models.hub import SMOLLM, fetch  # noqa: E402
 from textclf_core.models.prompting import calibration_bias  # noqa: E402
+from textclf_core.models.quick_products import pack_linear_layers  # noqa: E402
 
 pytestmark = pytest.mark.xdist_group("prompting")
 TEMPLATE, WORDS = "Review: {}\nIn short, the movie is", {"neg": " bad", "pos": " good"}
@@ -33,6 +34,10 @@ def plain_pass(network, before, after):
     with torch.no_grad():
         log_p = network(torch.tensor([after])).logits[0].log_softmax(dim=1)
     return sum(log_p[i - 1, after[i]].item() for i in range(len(before), len(after)))
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
 
 
 def small_tokenizer():
@@ -84,11 +89,35 @@ def test_every_shortcut_together_equals_a_plain_pass(family, start, texts, endin
     np.testing.assert_allclose(family.log_probabilities(prompts, endings, start), expected, atol=1e-3)
 
 
-def test_the_next_tokens_probabilities_are_the_networks(family):
-    tokens = family.encode("a good")
-    assert family.next_token("a good")[7] == pytest.approx(
-        plain_pass(family.network, tokens, (*tokens, 7)), abs=1e-4
-    )
+@settings(max_examples=10)
+@given(st.lists(st.lists(st.sampled_from(["a", " good", " bad"]), min_size=1, max_size=4), max_size=6))
+def test_a_typed_prompt_gives_the_networks_logits_whatever_was_typed_before(family, edits):
+    typed = TypedPrompt(family)
+    for prompt in map("".join, edits):
+        expected = family.network(torch.tensor([family.encode(prompt)])).logits[0, -1].numpy()
+        np.testing.assert_allclose(typed.logits(prompt), expected, atol=1e-3)
+        np.testing.assert_allclose(typed.logits(prompt, [7, 2]), expected[[7, 2]], atol=1e-3)
+
+
+def test_typing_reads_only_the_new_tokens_and_recovers_from_an_interrupt():
+    model, read = CausalModel(small_network("llama"), small_tokenizer()), []
+    typed, layer = TypedPrompt(model), model.network.base_model.layers[1]
+    with layer.register_forward_hook(lambda _, inputs, __: read.append(inputs[0].shape[1])):
+        before, _ = typed.logits("a good film"), typed.logits("a good film!")
+    assert read == [len(model.encode("a good film")), 1]
+    with layer.register_forward_pre_hook(interrupt), pytest.raises(KeyboardInterrupt):
+        typed.logits("a good film, and long")
+    np.testing.assert_allclose(typed.logits("a good film"), before, atol=1e-3)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_packed_layers_change_no_logit(name):
+    network, tokens = small_network(name).eval().requires_grad_(False), torch.tensor([[5, 6, 7], [9, 8, 7]])
+    for bias in (weights for part, weights in network.named_parameters() if part.endswith("bias")):
+        bias += 0.5  # they start at 0, which would hide a lost one
+    expected = network(tokens).logits
+    pack_linear_layers(network.base_model)
+    np.testing.assert_allclose(network(tokens).logits, expected, atol=1e-3)
 
 
 def test_the_bias_is_minus_the_mean_and_with_labels_each_class_counts_once():
@@ -190,9 +219,6 @@ def test_another_architecture_is_refused_before_its_weights_are_needed(tmp_path)
 
 
 def test_an_interrupt_stops_the_fit_and_leaves_the_last_one_whole(small):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
     model = small().fit(TEXTS)
     before = model.predict_proba(TEXTS)
     with (
@@ -215,7 +241,8 @@ def test_phrases_score_as_under_transformers_own_tokenizer_and_model():
     words = {"a": " a waste of time", "b": " a waste of money", "c": " a masterpiece", "d": " unforgettable"}
     model = PromptClassifier(TEMPLATE, words, [("Wow.", "c")], 0, needs_weights(SMOLLM), precision="float32")
     scores = model.set_params(device="cpu").fit([]).word_scores(["dull , naïve 👍"])[0]
-    encode, network = AutoTokenizer.from_pretrained(fetch(SMOLLM)).encode, model._model.network
+    encode = AutoTokenizer.from_pretrained(fetch(SMOLLM)).encode
+    network = AutoModelForCausalLM.from_pretrained(fetch(SMOLLM), dtype=torch.float32)
     prompt = TEMPLATE.format("Wow.") + " a masterpiece\n\n" + TEMPLATE.format("dull , naïve 👍")
     expected = [plain_pass(network, encode(prompt), encode(prompt + word)) for word in words.values()]
     assert scores == pytest.approx(expected, abs=1e-3)
@@ -254,8 +281,8 @@ def test_a_pickle_holds_no_weights(fitted):
 
 def test_the_model_knows_english(fitted):
     model = load_causal_model()
-    log_p = model.next_token("The opposite of hot is")
-    assert model.pieces([log_p.argmax()]) == [" cold"] and log_p.max() > log(0.3)
+    p = softmax(TypedPrompt(model).logits("The opposite of hot is"))
+    assert model.pieces([p.argmax()]) == [" cold"] and p.max() > 0.3
 
 
 def test_with_no_labels_it_sorts_real_reviews(model, rotten):
