@@ -67,7 +67,7 @@ class NBSVM(LinearSVM):
 
     def _solver(self, X: Matrix) -> Solver:
         def solve(signs: Array, weights: Array) -> tuple[Array, Array, list[float]]:
-            r = log_count_ratio(X, (signs[:, 0] > 0).astype(int), self.alpha)
+            r = log_count_ratio(X, (signs[0] > 0).astype(int), self.alpha)
             scaled = with_values(X, r[X.indices])  # x ∘ r for each row x, whose values are all 1
             svm = squared_hinge_solver(scaled, len(self.classes_), self.C, self.tol, self.max_iter)
             [w], [b], losses = svm(signs, weights)

@@ -20,34 +20,40 @@ FLATTENING_BY_PENALTY = 5
 FEW_CLASSES = 6
 SINGLE_TOL = 1e-6  # single precision can see a fall in the loss as small as this,
 SINGLE_VALUES = 1e4  # so long as no feature is larger than this
+DOUBLE_VALUES = 1e150  # even in double precision, sums of squares would overflow past this
 
 
-def merge_identical_columns(X: Matrix) -> tuple[Matrix, csr_matrix]:
+def merge_identical_columns(X: Matrix, wanted: Array | None = None) -> tuple[Matrix, csr_matrix]:
     """Return X @ M, which has √k × one of each k identical columns, and the (features, groups) matrix M.
 
-    Most bigrams occur in just one document, and so have twins. L2 gives twins equal weights, so we can search
-    for one weight v a group. Then w = M v has the same scores and the same length as v.
+    Rare n-grams often occur in the same documents, and so are twins. L2 gives twins equal weights, so we can
+    search for one weight v a group. Then w = M v has the same scores and the same length as v. Columns that
+    the mask `wanted` leaves out are in no group.
     """
+    columns = np.arange(X.shape[1]) if wanted is None else np.flatnonzero(wanted)
     fingerprints = np.random.default_rng(0).random(X.shape[0]) @ X  # equal only where the columns are
-    _, group, sizes = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    _, group, sizes = np.unique(fingerprints[columns], return_inverse=True, return_counts=True)
     member = np.empty_like(sizes)
-    member[group] = np.arange(len(group))  # any one column of each group
+    member[group] = columns  # any one column of each group
     merged, root = X[:, member], np.sqrt(sizes, dtype=X.dtype)
     if issparse(X):
         merged.data *= root[merged.indices]
     else:
         merged *= root
-    return merged, csr_matrix((1 / root[group], group, np.arange(len(group) + 1)))
+    return merged, csr_matrix((1 / root[group], (columns, group)), (X.shape[1], len(sizes)))
 
 
-def centre_and_scale(X: Matrix, C: float, classes: int) -> tuple[Array, Array]:
+def centre_and_scale(X: Matrix, C: float, classes: int, a: Array | None = None) -> tuple[Array, Array]:
     """Return each column's mean, and a unit for its weight (the bias comes last) that evens out curvature.
 
     The loss is far steeper along a common word's weight than a rare one's, and steepest along the mean row.
+    `a` says how much each row counts.
     """
-    mean, variance = mean_variance_axis(X, axis=0) if issparse(X) else (X.mean(axis=0), X.var(axis=0))
-    if not np.isfinite(variance).all():
-        raise ValueError("Some features are too large to square. Scale them down.")
+    if issparse(X):
+        mean, variance = mean_variance_axis(X, axis=0, weights=a)
+    else:
+        mean = np.average(X, axis=0, weights=a)
+        variance = np.average((X - mean) ** 2, axis=0, weights=a)
     spread = 1 + np.minimum(variance, 1).sum()
     crowd = max(1, classes / FEW_CLASSES)  # among many classes, most documents have no bearing on any one
     flattening = FLATTENING_BY_SPREAD * spread * crowd + FLATTENING_BY_PENALTY / C
@@ -57,7 +63,10 @@ def centre_and_scale(X: Matrix, C: float, classes: int) -> tuple[Array, Array]:
 
 def narrowed(X: Matrix, tol: float) -> Matrix:
     """Return X in single precision, which is twice as quick, if that is exact enough. Else in double."""
-    if issparse(X) and tol >= SINGLE_TOL and np.abs(X.data).max(initial=0) <= SINGLE_VALUES:
+    largest = float(np.abs(X.data if issparse(X) else X).max(initial=0))
+    if largest > DOUBLE_VALUES:
+        raise ValueError("Some features are too large to square. Scale them down.")
+    if issparse(X) and tol >= SINGLE_TOL and largest <= SINGLE_VALUES:
         return with_values(X, X.data.astype(np.float32, copy=False))
     return X.astype(float, copy=False)
 

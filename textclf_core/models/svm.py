@@ -34,8 +34,8 @@ class MarginClassifier(LinearClassifier):
         random_state: Unused: training involves no chance.
 
     Attributes:
-        history_: `history_["loss"]` holds the objective divided by C·N, at the start and after each step.
-            With more than two classes it is summed over them.
+        history_: `history_["loss"]` holds the objective divided by C·N, where the search starts and after
+            each step. With more than two classes it is summed over them.
     """
 
     class_weight: Any = None  # every class counts 1, unless a subclass has this setting
@@ -84,7 +84,7 @@ class MarginClassifier(LinearClassifier):
         margin_loss = MARGIN_LOSSES[self.loss]
         loss = on_scores(round_corner(margin_loss) if self.loss in ("hinge", "L1") else margin_loss)
         settings = self.C, self.tol, self.max_iter, self.penalise_bias
-        return lambda signs, _: minimise(X, (signs[:, 0] > 0).astype(int), loss, *settings)
+        return lambda signs, _: minimise(X, (signs[0] > 0).astype(int), loss, *settings)
 
 
 class LinearSVM(MarginClassifier):
@@ -124,14 +124,14 @@ class LinearSVM(MarginClassifier):
 
 
 def one_against_the_rest(y: Array, own: Array, rest: Array, at_once: int) -> Iterator[tuple[Array, Array]]:
-    """Yield the documents' signs and weights, (documents, a few classes). Two classes need one column."""
+    """Yield the documents' signs and weights, (a few classes, documents). Two classes need one row."""
     classes = y.max() + 1
     if classes == 2:
-        yield 2 * y[:, None] - 1, own[:, None]
+        yield 2 * y[None] - 1, own[None]
         return
     for some in np.array_split(np.arange(classes), ceil(classes / at_once)):
-        is_own = y[:, None] == some
-        yield np.where(is_own, 1, -1), np.where(is_own, own[:, None], rest[:, None])
+        is_own = some[:, None] == y
+        yield np.where(is_own, 1, -1), np.where(is_own, own, rest)
 
 
 def text_weights(classes: Array, y: Array, class_weight: Any, sample_weight: Any) -> tuple[Array, Array]:

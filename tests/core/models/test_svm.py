@@ -66,6 +66,19 @@ def test_a_sample_weight_counts_a_document_that_many_times(times):
     assert_allclose(weighted.coef_, repeated.fit(X.repeat(times, axis=0), y.repeat(times)).coef_, atol=1e-5)
 
 
+@given(st.integers(0, 1000), st.sampled_from([np.array, csr_matrix]), st.integers(0, 3), st.integers(2, 3))
+def test_features_that_one_document_has_get_the_weights_of_linear_svc(seed, matrix, shared, classes):
+    random, y = np.random.default_rng(seed), np.arange(12) % classes
+    own = (np.arange(12)[:, None] == random.integers(14, size=20)) * random.normal(size=20)  # some are empty
+    X, a = matrix(np.hstack([own, random.normal(size=(12, shared))])), random.uniform(0.5, 2, 12)
+    ours, theirs = (
+        LinearSVM(3, tol=1e-15).fit(X, y, a),
+        LinearSVC(C=3, tol=1e-10, max_iter=10**5).fit(X, y, a),
+    )
+    assert_allclose(ours.coef_, theirs.coef_, atol=1e-4)
+    assert_allclose(ours.intercept_, theirs.intercept_, atol=1e-4)
+
+
 @pytest.mark.parametrize("weighting", ["binary", "tfidf"])
 def test_with_more_classes_than_it_trains_at_once_the_defaults_come_near_the_minimum(rotten, weighting):
     X, _, _ = features(rotten, 400, weighting)
@@ -125,9 +138,9 @@ def test_the_rounded_hinge_is_the_parabola_that_touches_both_sides():
 
 
 def test_the_line_search_allows_for_a_gap_that_closes_on_the_way():
-    gap, ones, zero = np.array([[1.0], [9.0]]), np.ones((2, 1)), np.zeros(1)
+    gap, ones, zero = np.array([[1.0, 9.0]]), np.ones((1, 2)), np.zeros((1, 1))
     # Past t = 1 only the second gap is open, and (9 − t)² + t² / 2 is lowest at 6.
-    assert_allclose(lowest_point(gap, ones, ones, zero, curvature=np.ones(1)), [6])
+    assert_allclose(lowest_point(gap, ones, ones, zero, curvature=zero + 1), [[6]])
 
 
 def test_a_large_c_gives_the_widest_margin():
