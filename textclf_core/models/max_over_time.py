@@ -7,6 +7,7 @@ backward pass multiplies all those zeros. This one visits the winners alone.
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import conv2d, embedding_bag, max_pool2d, pad
@@ -53,8 +54,7 @@ class _BestWindow(torch.autograd.Function):
         # A filter's gradient is a weighted sum of the windows that it chose, which is what a "bag" adds up,
         d_weight = embedding_bag(winners.T, every_window, mode="sum", per_sample_weights=gradient.T)
         # and a window's gradient is a weighted sum of the filters that chose it.
-        winners, order = winners.flatten().sort()
-        starts = torch.searchsorted(winners, torch.arange(len(every_window), device=x.device))
+        order, starts = _grouped(winners.flatten(), len(every_window))
         d_windows = embedding_bag(
             order % filters, weight.flatten(1), starts, mode="sum", per_sample_weights=gradient.take(order)
         )
@@ -62,3 +62,10 @@ class _BestWindow(torch.autograd.Function):
         for offset, part in enumerate(d_windows.split(size, dim=1)):  # a token lies in `width` windows
             d_x[offset : offset + len(part)] += part
         return d_x.view(x.shape), d_weight.view(weight.shape), None
+
+
+def _grouped(rows: Tensor, size: int) -> tuple[Tensor, Tensor]:
+    """Return the order that sorts numbers below `size`, and where each number begins in that order."""
+    narrow = rows.cpu().numpy().astype(np.min_scalar_type(size))  # NumPy sorts 16 bits far faster than torch
+    order, counts = torch.from_numpy(narrow.argsort(kind="stable")), rows.bincount(minlength=size)
+    return order.to(rows.device), counts.cumsum(0) - counts
