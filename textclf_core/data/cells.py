@@ -26,7 +26,7 @@ def fold(cell: object) -> str:
 
 def filled(cells: Sequence[str]) -> int:
     """Count the cells that hold more than spaces."""
-    return sum(1 for cell in cells if cell.strip())
+    return len([cell for cell in cells if cell.strip()])
 
 
 def plain_label(cell: str, column: str) -> str:

@@ -11,22 +11,28 @@ from typing import Any
 Dialect = dict[str, Any]  # keyword arguments for `csv.reader`
 
 DIALECTS: list[Dialect] = [{"delimiter": delimiter} for delimiter in "\t;,|"]
-DIALECTS += [{"delimiter": "\t", "quoting": csv.QUOTE_NONE}]  # many programs write TSV without any quoting
+UNQUOTED: Dialect = {
+    "delimiter": "\t",
+    "quoting": csv.QUOTE_NONE,
+}  # many programs write TSV without any quoting
 BREAK = "\0"  # stands for a line break inside a cell that has no quotation marks
 QUOTE_IT = 'Put the whole cell in quotation marks, and write any inside it as "".'
 
 
 def find_dialect(content: str) -> Dialect:
     """Return the keyword arguments with which `csv.reader` splits a table into rows of one width."""
-    return max(DIALECTS, key=lambda dialect: evenness(content, dialect))
+    is_quoted = re.match(r'"[^"\n]*"\t"', content) is not None  # as R writes TSV: these marks are no strays
+    return max(
+        DIALECTS if is_quoted else [*DIALECTS, UNQUOTED], key=lambda dialect: evenness(content, dialect)
+    )
 
 
 def evenness(content: str, dialect: Dialect) -> tuple[float, int]:
     """Return the share and the number of rows that a dialect splits into one and the same width."""
     widths: Counter[int] = Counter()
-    most = None if dialect["delimiter"] == "\t" else 1000  # a TSV's stray quotation mark may be anywhere
     if dialect["delimiter"] not in content:
         return 0, 0
+    most = 1000 + (content.count("\t") if dialect["delimiter"] == "\t" else 0)  # a TSV's stray " is anywhere
     try:
         widths.update(len(cells) for cells in islice(filter(any, split(content, dialect)), most))
     except ValueError:

@@ -94,7 +94,11 @@ class Table:
         names, texts = self.names, self.column(text)
         used = [i for i, name in enumerate(names) if name or sum(map(bool, self.column(i))) > len(texts) / 2]
         width = max([text, label or 0, *used]) + 1
-        spilled = {n: row for n, row in self.rows.items() if self.separator and filled(row[width:])}
+        spilled = {
+            n: row
+            for n, row in self.rows.items()
+            if self.separator and len(row) > width and filled(row[width:])
+        }
         cut = [number for number, cells in spilled.items() if len(cells) > len(names)]
         if spilled and text == width - 1 and any(names) and not cut:
             self.warn(f"In these rows the text runs on into columns without a name: {listed(spilled)}.")

@@ -8,7 +8,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from textclf_core import read_corpus
@@ -565,8 +565,20 @@ texts = st.text("ab é好\"',;|\t\n{=\\", min_size=1, max_size=12).map(str.strip
 )
 def test_whatever_the_standard_library_writes_comes_back_whole(rows, order, kind, quoting, end, encoding):
     table = [[row[i] for i in order] for row in [(*HEADER, "remark"), *rows]]
+    may_be_two_rows = any(
+        "\n" in cell and kind in cell for row in table for cell in row
+    )  # between stray quotes
+    assume(not (may_be_two_rows and kind == "\t" and quoting == csv.QUOTE_MINIMAL))
     content = json_lines(table) if kind == "json" else delimited(table, kind, end, quoting=quoting)
-    assert read(content.encode(encoding)) == ([row[:2] for row in rows], "")
+    try:
+        assert read(content.encode(encoding)) == ([row[:2] for row in rows], "")
+    except ValueError as error:
+        assert may_be_two_rows and "only closed" in str(error)
+
+
+def test_a_tsv_that_quotes_every_cell_keeps_a_text_whose_next_line_is_indented():
+    content = b'"label"\t"text"\n"pos"\t"Dear Ann,\n\tthank you"\n"neg"\t"No."\n'
+    assert read(content) == ([("Dear Ann,\n\tthank you", "pos"), ("No.", "neg")], "")
 
 
 @given(st.binary(max_size=60) | st.text('ab1 ",;\t\n{}:', max_size=60).map(str.encode))
