@@ -103,7 +103,7 @@ def lowest_point(gap: Array, closing: Array, a: Array, slope: Array, curvature: 
 
 def dot(A: Array, B: Array) -> Array:
     """Return the dot product of each row of A with the same row of B, as a column."""
-    return np.vecdot(A, B, keepdims=True)
+    return np.vecdot(A, B)[:, None]
 
 
 def ratio(top: Array, bottom: Array) -> Array:
