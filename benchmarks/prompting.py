@@ -1,12 +1,13 @@
 """PromptClassifier with no labels, on one core.
 
-    python -m benchmarks.prompting [wording] [test] [examples] [topics] [speed]
+    python -m benchmarks.prompting [wording] [test] [examples] [topics] [speed] [typing]
 
-wording    three prompts on the dev part of `rotten`, with and without calibration
-test       the first of them, which won there, on the test part
+wording    three prompts on the dev set of `rotten`, with and without calibration
+test       the first of them, which won there, on the test set
 examples   that prompt with four examples, in three draws, on 300 dev sentences
-topics     five classes: 200 paragraphs from the dev part of `bbc-paragraphs`
+topics     five classes: 200 paragraphs from the dev set of `bbc-paragraphs`
 speed      against transformers as its documentation uses it, on dev sentences
+typing     a frame of lesson 16's text boxes: for a key press at the end, and for a whole text pasted in
 """
 
 import argparse
@@ -19,6 +20,8 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.measure import cpu_seconds, print_table
 from textclf_core import BagOfWords, NaiveBayes, PromptClassifier, load_corpus
 from textclf_core.evaluation.statistics import mcnemar, wilson_interval
+from textclf_core.explore.prompting import MOST_TOKENS, explore_next_token, explore_review
+from textclf_core.models.causal_model import load_causal_model
 from textclf_core.models.hub import SMOLLM, fetch
 
 PROMPTS = [
@@ -113,8 +116,27 @@ def speed(train, dev, _):
         }
 
 
+def typing(train, dev, _):
+    model, lm = classifier(*PROMPTS[0]).fit(train.texts[:2]), load_causal_model(device="cpu")
+    longest = [lm.cut(" ".join(dev.texts[first : first + 8]), MOST_TOKENS) for first in range(0, 80, 8)]
+    jobs = {
+        "a key press": [longest[0][:end] for end in range(1, len(longest[0]))],
+        "a sentence pasted": dev.texts[100:130],
+        f"{MOST_TOKENS} tokens pasted": longest[1:],
+    }
+    for box, explorer in {"text": explore_next_token(lm), "review": explore_review(model, lm)}.items():
+        for job, texts in jobs.items():
+            times = [1000 * cpu_seconds(partial(explorer.set, **{box: text}))[0] for text in texts]
+            yield {
+                "box": box,
+                "job": job,
+                "median, ms": round(np.median(times)),
+                "slowest": round(max(times)),
+            }
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (wording, test, examples, topics, speed)}
+    parts = {part.__name__: part for part in (wording, test, examples, topics, speed, typing)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     chosen = parser.parse_args().parts or list(parts)
