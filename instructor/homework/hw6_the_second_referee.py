@@ -225,15 +225,15 @@ check.hidden(
 # - The **95% interval** runs from the 0.025 quantile of the $\delta_j$ to their 0.975 quantile. (The $q$ **quantile** is the value that a share $q$ of them lie below.)
 # - The $\delta_j$ scatter around $\delta$, so $\delta_j - \delta$ shows what luck alone can do. The **p-value** asks how often luck does as much as we saw, in either direction:
 #
-# $$p = \frac{1 + \text{the number of } j \text{ with } |\delta_j - \delta| \ge |\delta|}{1 + R}$$
+# $$\text{p-value} = \frac{1 + \text{the number of } j \text{ with } |\delta_j - \delta| \ge |\delta|}{1 + R}$$
 #
-# The two 1s count the real test set as one more draw. They keep us from claiming $p = 0$ after only $R$ tries.
+# The two 1s count the real test set as one more draw. They keep us from claiming a p-value of 0 after only $R$ tries.
 #
 # ### Question 5 · The paired bootstrap (15 points)
 #
 # `truth`, `a` and `b` are NumPy arrays with the true classes and two models' predictions. `measure(truth, predicted)` returns a number, and may care which argument is which. The drawing has been done for you: `resamples` is a list of arrays of row numbers, which may differ in length.
 #
-# Return the four numbers `(delta, low, high, p)`. Use `np.quantile` with its default method. Rounding can spoil an exact tie, so count a resample if it comes within `1e-9` of $|\delta|$. Don't use SciPy's `bootstrap`.
+# Return the four numbers `(delta, low, high, p_value)`. Use `np.quantile` with its default method. Rounding can spoil an exact tie, so count a resample if it comes within `1e-9` of $|\delta|$. Don't use SciPy's `bootstrap`.
 
 
 # %% nbgrader={"grade": false, "grade_id": "paired_bootstrap", "locked": false, "schema_version": 3, "solution": true}
@@ -375,7 +375,7 @@ topics, y = np.unique(news.labels, return_inverse=True)
 truth = np.searchsorted(topics, test.labels)
 
 bayes = make_pipeline(BagOfWords(tokenizer=lambda text: tokenize(text)[:30]), NaiveBayes()).fit(news.texts, y)
-print(f"The test part has {len(test):,} paragraphs from {len(set(test.groups))} articles.")
+print(f"The test set has {len(test):,} paragraphs from {len(set(test.groups))} articles.")
 
 
 def macro_f1(truth, predicted):
@@ -458,7 +458,7 @@ if check.ready(all_windows, all_matches, windows_backward, k_max, paired_bootstr
 # ### BEGIN SOLUTION
 # **Convolution: accepted.** Matches and gradients agree with torch's to about 1e-6 or better. Any gap is rounding, since the sums are taken in another order. The cost is memory: each token is copied once for each place of the window, so width 3 needs about three times the numbers.
 #
-# **Pooling: accepted, but it matters little.** k = 3 gains about 2 points with every seed, while seeds differ by under 1. By articles, the interval is roughly 0.2 to 4 and p is between 0.01 and 0.05, so the gain is probably real and its size is poorly known. Several topical words are better evidence than one, and only k = 3 can count them. But Naive Bayes counts them all, and is nearly 3 points better again (86.5, p < 0.01).
+# **Pooling: accepted, but it matters little.** k = 3 gains about 2 points with every seed, while seeds differ by under 1. By articles, the interval is roughly 0.2 to 4 and the p-value is between 0.01 and 0.05, so the gain is probably real and its size is poorly known. Several topical words are better evidence than one, and only k = 3 can count them. But Naive Bayes counts them all, and is nearly 3 points better again (86.5, with a p-value below 0.01).
 #
 # **Margins: rejected.** Even by paragraphs, one score's interval is 3.1 points wide. By articles it is 4.0, because an article's paragraphs tend to be right or wrong together: there are only 421 independent draws. The paired differences widen less, by 5–20%. An article that is hard for one model is mostly hard for the other, and that part cancels.
 #

@@ -147,7 +147,7 @@ check.hidden(
 #
 # `q`, `k` and `v` belong to the new tokens, and have the shape (…, new, D). `old_k` and `old_v` belong to the tokens just before them, and have the shape (…, cached, D). There may be no cached tokens, or more than the window needs. The values' last dimension may differ from D. `window` is 1 or more. Return three tensors:
 #
-# 1. the new tokens' output: lesson 14's $\operatorname{softmax}(QK^\top / \sqrt{d_k})\,V$, with $d_k = D$, over the keys that each may see;
+# 1. the new tokens' output: lesson 14's $\operatorname{softmax}(\mathbf{Q} \mathbf{K}^\top / \sqrt{d_k})\,\mathbf{V}$, with $d_k = D$, over the keys that each may see;
 # 2. the keys to keep for the next call. Put the old keys and the new ones together, and keep the last `window - 1`. If there are fewer than that, keep them all;
 # 3. the values of those same tokens.
 #

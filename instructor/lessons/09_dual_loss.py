@@ -61,7 +61,7 @@ print(
 # You can guess the topic of several of these. A classifier trained on our 200 labels cannot.
 
 # %% [markdown]
-# No gradient from a label will ever reach these words. Yet the unlabelled pile has plenty to say about them, since it shows the company that they keep. If *voters* turns up among the same words as *election*, and a label says that *election* means politics, then *voters* probably does too.
+# No gradient from a label will ever reach these words. Yet the unlabelled pile has plenty to say about them, since it shows the company that they keep: the words around them. If *voters* turns up among the same words as *election*, and a label says that *election* means politics, then *voters* probably does too.
 #
 # Learning from a few labelled examples and many unlabelled ones is called **semi-supervised** learning. We need a task that makes a network notice which words go together, and whose answers come free with the text. We have one: predict the next word.
 
@@ -86,7 +86,7 @@ figures.draw_architecture()
 # $$J_{\text{lm}} = -\frac{1}{M} \sum_{d} \sum_{i} \log P(t_i \mid t_1, \dots, t_{i-1})$$
 
 # %% [markdown]
-# Here $\phi(d) = \frac{1}{n} \sum_{i=1}^{n} h_i$, and the probability of $t_i$ is its entry in $\text{softmax}(h_{i-1} W_{\text{out}} + b_{\text{out}})$. Mind the index: $t_i$ is predicted from the state *before* it. The special token `<end>` is predicted too, and counts among the $M$ tokens.
+# Here $\phi(d) = \frac{1}{n} \sum_{i=1}^{n} h_i$, and the probability of $t_i$ is its entry in $\text{softmax}(h_{i-1} W_{\text{out}} + b_{\text{out}})$. Note the index: $t_i$ is predicted from the state *before* it. The special token `<end>` is predicted too, and counts among the $M$ tokens.
 #
 # ### Exercise 1 · Free examples
 #
@@ -110,7 +110,7 @@ check(next_word_pairs)
 # %% [markdown]
 # ### Exercise 2 · A mean over tokens
 #
-# `p` has shape (texts, positions), and holds the probability that the network gave to each target. Row $j$ has `lengths[j]` real targets. After them comes padding, which may hold any number. Return $J_{\text{lm}}$.
+# `p` has the shape (texts, positions), and holds the probability that the network gave to each target. Row $j$ has `lengths[j]` real targets. After them comes padding, which may hold any number. Return $J_{\text{lm}}$.
 
 
 # %%
@@ -142,7 +142,7 @@ check(language_loss)
 # %% [markdown]
 # Try it on one text with three targets, to which the network gives the probabilities 1/8, 1/4 and 1/2. It gives the true class 1/2. Then $J_{\text{class}} = \log 2 = 0.69$, and $J_{\text{lm}} = (\log 8 + \log 4 + \log 2)/3 = 1.39$. With $\alpha = 0.1$, $J = 0.1 \times 0.69 + 0.9 \times 1.39 = 1.32$.
 #
-# Why a mean over tokens, and not a sum? A sum would grow with the length of the text. The same α would then strike one balance on headlines and quite another on long reviews.
+# Why a mean over tokens, and not a sum? A sum would grow with the length of the text. The same α would then give one balance on headlines and another on long reviews.
 #
 # ### Exercise 3 · The mixture
 #
@@ -331,7 +331,7 @@ check(joint_alpha)
 figures.draw_leak()
 
 # %% [markdown]
-# The backward encoder passes *scored* on its way to *striker*. All that the network need learn is to carry a word one step and read it out. The target has **leaked** into the input, as a test text can leak into training.
+# The backward encoder passes *scored* on its way to *striker*. The network only has to learn to carry a word one step and read it out. The target has **leaked** into the input, as a test text can leak into training.
 #
 # There is a neat test for a leak: train on text that cannot be predicted. If each token is drawn evenly from 20 words, whatever came before, then no honest model can expect a loss below $\log 20 = 3.0$. We draw fresh noise at every step, so there is nothing to memorise either.
 
@@ -415,9 +415,9 @@ curves = {name: progress[models[name].alpha] for name in list(models)[:2]}
 figures.plot_progress(curves, baselines=scores["validation"].iloc[2:].to_dict())
 
 # %% [markdown]
-# All four know their 200 labels by heart. The control gets there early, and then only overfits. The dual loss still has the language to work on, and ends about ten points ahead. (The control is itself well above lesson 07's network on 200 labels, which read only 40 tokens of a text.)
+# All four have memorised their 200 labels. The control gets there early, and then only overfits. The dual loss still has the language to work on, and ends about ten points ahead. (The control is itself well above lesson 07's network on 200 labels, which read only 40 tokens of a text.)
 #
-# Keep the gain in proportion. Naive Bayes with lighter smoothing is within about three points of it, with no unlabelled text and no waiting. And this is one sample of labels, on one corpus. We shall see others shortly.
+# Don't overrate the gain. Naive Bayes with lighter smoothing is within about three points of it, with no unlabelled text and no waiting. And this is one sample of labels, on one corpus. We shall see others shortly.
 
 # %% [markdown] tags=["slide"]
 # ### What did it learn about words without labels?

@@ -43,7 +43,7 @@ from textclf_core.teaching.exercises.generative_rnn import check
 from textclf_core.teaching.source import show_source
 
 # %% [markdown]
-# Our corpus is `bbc`, with its five topics. To keep training to seconds, we cut each article down to its first 39 tokens: the headline and the start of the lead. The special token `<end>` will make 40.
+# Our corpus is `bbc`, with its five topics. To keep training to seconds, we cut each article down to its first 39 tokens: the headline and the start of the story. The special token `<end>` will make 40.
 
 # %%
 train, dev, _ = load_corpus("bbc").split(seed=0)
@@ -132,12 +132,12 @@ figures.draw_architecture()
 #
 # $$P(t_i \mid t_{<i}, c) = \text{softmax}\big(\underbrace{h_{i-1} W_{\text{out}}}_{\text{what fits here}} + \underbrace{b_c}_{\text{what } c \text{ talks about}}\big)_{t_i}$$
 #
-# $W_{\text{out}}$ has a column for each token of $V$, and $b_c$ an entry for each. Their sum holds the logits, and the subscript picks the entry of $t_i$.
+# $W_{\text{out}}$ has a column for each token of $V$, and $b_c$ an entry for each. The sum in brackets holds the logits, and the subscript picks the entry of $t_i$.
 #
 # **Set $W_{\text{out}} = 0$ and $b_{ct} = \log P(t \mid c)$, and this is Naive Bayes.**
 
 # %% [markdown]
-# Mind that this $b_c$ is a whole vector, where lesson 02's was one number. Now check the claim. With $W_{\text{out}} = 0$ the softmax sees only $b_c$. It exponentiates each entry, which gives $P(t \mid c)$, and divides by their sum, which is 1. So Naive Bayes is not a rival family. It is one setting of this network's weights.
+# Note that this $b_c$ is a whole vector, where lesson 02's was one number. Now check the claim. With $W_{\text{out}} = 0$ the softmax sees only $b_c$. It exponentiates each entry, which gives $P(t \mid c)$, and divides by their sum, which is 1. So Naive Bayes is not a rival family. It is one setting of this network's weights.
 #
 # With any other $W_{\text{out}}$, the context multiplies each token's $P(t \mid c)$ by a factor $e^{s_t}$, where $s = h_{i-1} W_{\text{out}}$, and the results are scaled to sum to 1. After *tony*, let that factor be 5,000 for *blair* and 1 for every other token. With the numbers of our table:
 #
@@ -217,7 +217,7 @@ for length in range(8):
 pd.DataFrame(running, index=["class 0", "class 1"]).rename_axis(columns="texts up to length").round(3)
 
 # %% [markdown]
-# In both classes the total closes in on 1. In lesson 02 we had to choose a text's length ourselves. Here `<end>` is predicted like any other token, so the model owns the length too.
+# In both classes the total closes in on 1. In lesson 02 we had to choose a text's length ourselves. Here `<end>` is predicted like any other token, so the model chooses the length too.
 #
 # ### Exercise 3 · Every class at once (harder)
 #
@@ -346,7 +346,7 @@ figures.explore_ratios(models)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# Under Naive Bayes, *tony* and *blair* both vote loudly for politics, and *interest* and *rates* both for business. The LSTM is nearly sure of *blair* once it has read *tony*, so over half of that vote goes. After *higher* it half expects *interest rates* in any class, and those votes shrink too. Delete *tony*, and *blair* is news again and gets its vote back, while under Naive Bayes it never changes. Try "gordon brown" too.
+# Under Naive Bayes, *tony* and *blair* both vote loudly for politics, and *interest* and *rates* both for business. The LSTM is nearly sure of *blair* once it has read *tony*, so over half of that vote goes. After *higher* it half expects *interest rates* in any class, and those votes shrink too. Delete *tony*, and *blair* is a surprise again and gets its vote back, while under Naive Bayes it never changes. Try "gordon brown" too.
 #
 # The networks of lessons 07 and 08 can't be read like this, as their head mixes all the words.
 #
@@ -453,7 +453,7 @@ check(surprise)
 # - `logsumexp(z)` is $\log \sum_c e^{z_c}$, worked out safely.
 
 # %% [markdown]
-# The exponential of that loss is the text's perplexity. Suppose that a fault somewhere upstream has scrambled the words of our validation texts. Would either model notice?
+# The exponential of that loss is the text's perplexity. Suppose that a bug has shuffled the words of our validation texts. Would either model notice?
 
 
 # %%
@@ -472,7 +472,7 @@ found = {
 figures.plot_surprise(found)
 
 # %% [markdown]
-# To Naive Bayes the two sets are the same texts. The LSTM finds the scrambled ones many times as perplexing, so a threshold would catch most of them, without one example of the fault to train on. Don't expect this alarm to catch everything: it skips unknown words, and a text made of a few very common words is not surprising at all.
+# To Naive Bayes the two sets are the same texts. The LSTM gives the shuffled ones many times the perplexity, so a threshold would catch most of them, without one example of the fault to train on. Don't expect this alarm to catch everything: it skips unknown words, and a text made of a few very common words is not surprising at all.
 
 # %% [markdown] tags=["slide"]
 # **It is slow.** At every position it scores the whole vocabulary, where a discriminative network scores five classes once.

@@ -37,7 +37,7 @@ from textclf_core.teaching.source import show_source
 # %% [markdown] tags=["slide"]
 # ## Most phrases are new
 #
-# "Waste of time" settles a review, wherever it stands. A bag of n-grams can learn that, but only for phrases that it has met in training.
+# "Waste of time" decides a review, wherever it stands. A bag of n-grams can learn that, but only for phrases that it has met in training.
 
 # %% tags=["same-slide"]
 train, dev, _ = load_corpus("rotten").split(seed=0)
@@ -401,7 +401,7 @@ torch.allclose(plain, cnn.network_.features(tokens), atol=1e-5)
 # %% [markdown] tags=["slide"]
 # ## What have the filters learned?
 #
-# Show each filter the validation texts, and keep the n-grams that excite it most.
+# Show each filter the validation texts, and keep the n-grams that activate it most.
 #
 # **Predict first.** Will one filter's n-grams share their words, or their meaning?
 
@@ -414,7 +414,7 @@ explorers.explore_ngrams(strongest)
 #
 # Often both. Look for a family, such as "… portrait of" or "… dull", in which one place of the filter holds a fixed word and another takes any of several. The network never trained on these texts, so most of the longer phrases are new to it, and it recognises them all the same. A filter's weight is how much more it adds to its class's logit than to the average class's.
 #
-# They are less tidy than our hand-made ones, though. Many overlap, some mix several patterns, and some fire on "never a dull" as gladly as on "too dull". And these are only a filter's *best* matches. The classifier counts the weaker ones too.
+# They are less tidy than our hand-made ones, though. Many overlap, some mix several patterns, and some fire on "never a dull" as strongly as on "too dull". And these are only a filter's *best* matches. The classifier counts the weaker ones too.
 #
 # </details>
 
@@ -594,7 +594,7 @@ for n in [16, 64, 256, 1024]:
 figures.plot_times(pd.DataFrame(times).T, "GPU" if device == "cuda" else "CPU")
 
 # %% [markdown] tags=["same-slide"]
-# One CPU core must do the windows in turn too. Being parallel pays only on hardware that is.
+# One CPU core must do the windows in turn too. A parallel design needs parallel hardware.
 
 # %% [markdown]
 # We keep the quickest of twenty tries. On one core, equal work takes about equal time. On a GPU, expect the convolution's line to stay nearly flat until the processors are all in use, while the LSTM's climbs from the start.
@@ -666,7 +666,7 @@ torch.allclose(cnn.network_.features(short), cnn.network_.features(long), atol=1
 # - Max over time keeps the best match in each feature map. Padding must not compete.
 # - Several widths, dropout and a linear score make Kim's network. You can read its filters.
 # - It is parallel, but it sees order only inside a window, which stacking widens.
-# - Shuffling the words costs only a few points, and costs bigram Naive Bayes the most. On sentences it still wins.
+# - Shuffling the words costs only a few points, and costs bigram Naive Bayes the most. Even so, Naive Bayes wins.
 
 # %% [markdown]
 # ## Questions

@@ -11,7 +11,7 @@
 # - take a file of your own, and choose a model for it.
 
 # %% [markdown]
-# You need the measures of lesson 00, the models of lessons 02 to 11, and the chance of getting $i$ heads in $m$ tosses of a coin. Until now each lesson has changed one part of our picture. Today we change nothing, and judge. That closes part two of the course.
+# You need the measures of lesson 00, the models of lessons 02 to 11, and the chance of getting $i$ heads in $m$ tosses of a coin. Today we build nothing new, and judge what we have.
 
 # %%
 from collections import Counter
@@ -79,7 +79,7 @@ teams = right.groupby(np.arange(len(test)) % 8 + 1).mean()  # (teams, models)
 pd.DataFrame({"winner": teams.idxmax(axis=1), "its accuracy": teams.max(axis=1).round(3)})
 
 # %% [markdown]
-# The models are the very same, and every team has over 200 test texts. Yet the teams name different winners. A table of accuracies always has a top row, whether or not it means anything. So before we read ours, we need to know how much of it is luck.
+# Every team has the same models and over 200 test texts, yet they name different winners. A table of accuracies always has a top row. How much of it is luck?
 
 # %% [markdown] tags=["slide"]
 # ## How sure is an accuracy?
@@ -91,7 +91,7 @@ pd.DataFrame({"winner": teams.idxmax(axis=1), "its accuracy": teams.max(axis=1).
 # %% [markdown]
 # To see why, score each text 1 if it is right and 0 if not. That score has mean $\theta$. It equals its own square, so its variance, the mean of the square less the square of the mean, is $\theta - \theta^2$. Variances of independent scores add, which gives $r$ the variance $n\theta(1-\theta)$. Dividing $r$ by $n$ divides its variance by $n^2$, and the square root of the result is the formula.
 #
-# A sum of many such scores follows the bell-shaped normal curve, which keeps 95% of its weight within $k = 1.96$ standard deviations of its middle. We don't know $\theta$, so lesson 00 put $a$ in its place. Call that the **simple interval** (books call it the Wald interval), $a \pm k\sqrt{a(1-a)/n}$. It is meant as a **95% confidence interval**: a recipe whose interval holds the true value for 95% of all the test sets that we might have drawn. The share for which it really does is its **coverage**.
+# A sum of many such scores follows the bell-shaped normal curve, which keeps 95% of its weight within $k = 1.96$ standard deviations of its middle. We don't know $\theta$, so lesson 00 put $a$ in its place. That gives the **simple interval**, or *Wald interval*, $a \pm k\sqrt{a(1-a)/n}$. It is meant as a **95% confidence interval**: a recipe whose interval holds the true value for 95% of all the test sets that we might have drawn. The share for which it really does is its **coverage**.
 #
 # ### Exercise 1 · How many test texts?
 #
@@ -123,7 +123,7 @@ figures.explore_intervals()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# Only 64% of the time. In over a third of the test sets all 20 texts are right. Then $a(1-a) = 0$, and the interval shrinks to a dot that says "exactly 100%, no doubt about it". The recipe fails just where users' files often are, with a good model and few texts. Switch to Wilson, and the coverage is back above 90%. Notice also that it takes four times the texts to halve an interval.
+# Only 64% of the time. In over a third of the test sets all 20 texts are right. Then $a(1-a) = 0$, and the interval shrinks to a dot at 100%. So the recipe fails with a good model and few texts. Switch to Wilson, and the coverage is back above 90%. Notice also that halving an interval takes four times the texts.
 #
 # </details>
 
@@ -141,7 +141,7 @@ figures.explore_intervals()
 # %% [markdown]
 # For the quadratic, make the two sides equal, multiply by $n$ and collect the powers of $\theta$, using $na = r$. That gives $(n + k^2)\,\theta^2 - (2r + k^2)\,\theta + r^2/n = 0$, and the quadratic formula does the rest.
 #
-# Look at the centre. Since $k^2 \approx 4$, it is about $(r + 2)/(n + 4)$, as if we had seen two more right answers and two more wrong ones. That is the smoothing of lesson 02, curing the same disease: "I haven't seen an error" does not mean "there cannot be one".
+# Look at the centre. Since $k^2 \approx 4$, it is about $(r + 2)/(n + 4)$, as if we had seen two more right answers and two more wrong ones. That is lesson 02's smoothing: an error that we haven't seen is still possible.
 
 # %% tags=["slide"]
 show_source(wilson_interval)
@@ -166,7 +166,7 @@ readable(scoreboard([trials[A], trials[B]]))[["accuracy", "95% interval"]]
 pd.crosstab(right[A].map({True: "right", False: "wrong"}), right[B].map({True: "right", False: "wrong"}))
 
 # %% [markdown]
-# Most sentences are easy for both models or hard for both. How many of those we happened to draw moves the two accuracies up and down *together*, and that is most of the width of the two intervals. It says nothing about which model is better. All the evidence is in the two cells where just one model is right, which we call the **disagreements**. A test that uses this is a **paired test**.
+# Most sentences are easy for both models or hard for both. How many of those we happened to draw moves the two accuracies up and down *together*, and that is most of the width of the two intervals. All the evidence on which is better lies in the two cells where just one model is right: the **disagreements**. A **paired test** uses those.
 #
 # ### Exercise 2 · Count the disagreements
 #
@@ -190,18 +190,18 @@ check(disagreements)
 # %% [markdown] tags=["slide"]
 # ### McNemar's test
 #
-# Suppose that the models are equally accurate. This is the **null hypothesis**. Then each of the $m$ disagreements is the toss of a fair coin. If the loser won $s$ of them, the chance of a split at least that uneven, either way, is the **p-value**:
+# Suppose that the models are equally accurate. This is the **null hypothesis**. Then each of the $m$ disagreements is the toss of a fair coin. If the loser won $s$ of them, the chance of a split at least that uneven, either way, is the **p-value** (papers write just *p*):
 #
-# $$p = \min\left(1,\; 2 \sum_{i=0}^{s} \binom{m}{i} \frac{1}{2^m}\right)$$
+# $$\text{p-value} = \min\left(1,\; 2 \sum_{i=0}^{s} \binom{m}{i} \frac{1}{2^m}\right)$$
 
 # %% [markdown]
 # Each of the $2^m$ sequences of tosses is equally likely, and $\binom{m}{i}$ of them give the loser exactly $i$ wins. We double the sum because we would have been just as impressed had the other model led. In a tie the two halves share their middle term, which is why we cap the result at 1.
 #
-# Try it by hand. Of ten disagreements, A wins nine. One sequence in 1,024 gives B no win, and ten give it one, so $p = 2 \cdot 11/1024 = 0.021$. Equal models would rarely do that. By convention, a difference with $p < 0.05$ is called **significant**.
+# Try it by hand. Of ten disagreements, A wins nine. One sequence in 1,024 gives B no win, and ten give it one, so the p-value is $2 \cdot 11/1024 = 0.021$. By convention, a p-value below 0.05 is called **significant**.
 #
 # ### Exercise 3 · The p-value
 #
-# Return McNemar's $p$ from the two counts. `comb(m, i)` is $\binom{m}{i}$.
+# Return McNemar's p-value from the two counts. `comb(m, i)` is $\binom{m}{i}$.
 
 
 # %%
@@ -236,11 +236,11 @@ figures.explore_pairs(trials.values(), A, B)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# On the whole test set $p$ is below 0.05, overlap or no overlap. On 200 texts it is far above. The models have not changed, so a large $p$ cannot mean that they are equal. It means that *this test cannot tell*. Now set B to the majority baseline, and see how few texts a big difference needs.
+# On the whole test set the p-value is below 0.05, despite the overlap. On 200 texts it is far above. The models have not changed, so a large p-value cannot mean that they are equal. It means that *this test cannot tell*. Now set B to the majority baseline, and see how few texts a big difference needs.
 #
 # </details>
 #
-# A p-value is the chance of such data if the models were equal. It is not the chance that they are equal, and it doesn't say that a difference matters. With a million test texts, a lead too small for any user to notice can be significant.
+# A p-value is the chance of such data if the models were equal. It is not the chance that they are equal, and it doesn't say that a difference matters. With a million test texts, even a tiny lead can be significant.
 
 # %% [markdown] tags=["slide"]
 # ## The scoreboard
@@ -250,15 +250,15 @@ board = scoreboard(trials.values())
 plot_scoreboard(board, "On single sentences, far more work buys no clear lead")
 
 # %% [markdown]
-# Here are the numbers behind the picture. By default, the rows "LSTM" and "bidirectional LSTM" use max pooling. `compare(models, train, test)` gives this table in one call. The **parameters** are all the weights and biases that a model holds.
+# "LSTM" and "bidirectional LSTM" use max pooling. `compare(models, train, test)` gives these numbers in one call. The **parameters** are a model's weights and biases.
 
 # %%
 readable(board)
 
 # %% [markdown]
-# Read it in three steps. Does the best model beat the baseline? Yes, by far. Which models cannot be told from the best? The blue ones. Which of those is cheapest? A kind of Naive Bayes, from lesson 02, which trains in a fraction of a second and can explain each answer.
+# Read it in three steps. Does the best model beat the baseline? Yes, by far. Which models cannot be told from the best? The blue ones. Which of those is cheapest? Naive Bayes, which can also explain each answer.
 #
-# The weakest network classifies from a frozen encoder, which was trained only to predict the next word. As lesson 09 found, that says little about a critic's verdict. The generative LSTM predicts words too, but it starts as Naive Bayes and stays close to it. None of the others is clearly better than counting. They must learn what every word means from six thousand labels, a handicap that part three removes. Parameters are a poor guide to cost, too. A bag of bigrams has a great many, but touches only the few that a text contains, while a network works through its layers at every token, epoch after epoch.
+# The weakest network's frozen encoder was trained only to predict the next word, which says little about a critic's verdict. No other network beats counting either, since each must learn every word from six thousand labels. Parameters are a poor guide to cost: a bag of bigrams has many, but uses only the few that a text contains, while a network runs its layers at every token.
 
 # %% [markdown] tags=["slide"]
 # ### Luck that the test doesn't see
@@ -278,7 +278,7 @@ pd.DataFrame(splits).round(3)
 # %% [markdown]
 # Naive Bayes does not stay on top: NBSVM, which the test could not tell from it, leads on most of the other splits. A whole column can also move by three points, so never compare scores from different splits.
 #
-# There is a second kind of luck, and it grows with the table. Let's invent fifteen models that are all exactly 75% accurate, give each its own luck on 1,706 texts, and report the best. Then we repeat that a thousand times.
+# A second kind of luck grows with the table. Let's simulate fifteen models that are all exactly 75% accurate, test each on 1,706 texts, and report the best, a thousand times over.
 
 # %% tags=["slide"]
 random = np.random.default_rng(0)
@@ -289,21 +289,21 @@ print(f"All are 75.0% accurate. On average, the best of fifteen scores {scores.m
 # This is the **winner's curse**: the top row was chosen partly for its luck. Choose on the validation (dev) set, and let the test set measure only your choice.
 
 # %% [markdown]
-# Our contest could use the test set because it reports on every model. If you then pick from such a table, expect a little less than the top row promises.
+# Our contest could use the test set because it reports on every model.
 #
-# Real models share much of their luck, so their curse is milder, but p-values suffer from it too. Each test of two equal models has up to a 5% chance of a false alarm, which statisticians call a **type I error**. Our scoreboard makes fourteen tests, and all against a row that was picked for its high score. This is the problem of **multiple comparisons**: distrust any $p$ that is only just below 0.05. The simplest fix, **Bonferroni's correction**, multiplies each $p$ by the number of tests. There is a better one.
+# Real models share much of their luck, so their curse is milder, but p-values suffer from it too. Each test of two equal models has up to a 5% chance of a false alarm, which statisticians call a **type I error**. Our scoreboard makes fourteen tests, all against the highest score. This is the problem of **multiple comparisons**: distrust a p-value that is only just below 0.05. The simplest fix, **Bonferroni's correction**, multiplies each p-value by the number of tests.
 #
 # ### Exercise 4 · Holm's correction (harder)
 #
-# Sort the $M$ p-values in the array `p`. Multiply the smallest by $M$, the next by $M - 1$, and so on down to 1. Raise any result that is below an earlier one to that level, and cap them all at 1. Return them *in their original order*. If the tests were chosen before seeing the scores, and you believe only those still under 0.05, the chance of even one false alarm is at most 5%. Afterwards, try it on `board["p_value"].to_numpy()[1:]`.
+# Sort the $M$ entries of the array `p_values`. Multiply the smallest by $M$, the next by $M - 1$, and so on down to 1. Raise any result that is below an earlier one to that level, and cap them all at 1. Return them *in their original order*. If the tests were chosen before seeing the scores, and you believe only those still under 0.05, the chance of even one false alarm is at most 5%. Afterwards, try it on `board["p_value"].to_numpy()[1:]`.
 
 
 # %%
-def holm(p):
+def holm(p_values):
     ### BEGIN SOLUTION
-    order = np.argsort(p)
-    corrected = np.empty(len(p))
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    order = np.argsort(p_values)
+    corrected = np.empty(len(order))
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(corrected, 1)
     ### END SOLUTION
 
@@ -312,7 +312,7 @@ def holm(p):
 check(holm)
 
 # %% [markdown] tags=["hints"]
-# - With `order = np.argsort(p)`, `p[order]` is sorted, and assigning to `result[order]` undoes the sorting.
+# - With `order = np.argsort(p_values)`, `p_values[order]` is sorted, and assigning to `result[order]` undoes the sorting.
 # - `np.maximum.accumulate` gives a running maximum.
 
 # %% [markdown] tags=["slide"]
@@ -332,7 +332,7 @@ boards = {"imdb": compare(three, imdb_train, imdb_test), "bbc": compare(three, b
 pd.concat({name: readable(table).iloc[:3, :4] for name, table in boards.items()})
 
 # %% [markdown]
-# The model that did so well on sentences comes last of the three on both. A likely reason is that a long text says one thing in many related words. Naive Bayes counts each as new evidence, while a discriminative model can discount them. For news, single words give the topic away, and this test cannot tell NBSVM from an SVM that has no bigrams. NBSVM is at or near the top on all three corpora, which makes it a good first try. But the order of the rest has changed, so your corpus needs a scoreboard of its own.
+# The winner on sentences comes last of the three on both. A likely reason is that a long text says one thing in many related words. Naive Bayes counts each as new evidence, while a discriminative model can discount them. For news, single words are enough: this test cannot tell NBSVM from an SVM without bigrams. NBSVM is near the top everywhere, which makes it a good first try. But your corpus needs its own scoreboard.
 
 # %% [markdown] tags=["slide"]
 # ### Do we agree with the literature?
@@ -347,7 +347,7 @@ pd.concat({name: readable(table).iloc[:3, :4] for name, table in boards.items()}
 # Compare with a published figure only on its own corpus, measured in its own way.
 
 # %% [markdown]
-# MR is the corpus from which `rotten` is cut, and Subj sets opinions against sentences of plot. These papers use **ten-fold cross-validation**: cut the corpus into ten **folds**, test on each after training on the other nine, and take the mean. They train on 90% of a larger corpus, so their figures run higher than ours. The next cell follows Wang and Manning's recipe for MR, if you have that corpus. It downloads nothing by itself.
+# MR is the corpus from which `rotten` is cut, and Subj sets opinions against sentences of plot. These papers use **ten-fold cross-validation**: cut the corpus into ten **folds**, test on each after training on the other nine, and take the mean. They train on 90% of a larger corpus, so their figures run higher than ours. The next cell follows Wang and Manning's recipe for MR, if you have downloaded it.
 
 # %%
 if (archive_folder() / "sentence_polarity.zip").exists():
@@ -360,7 +360,7 @@ else:
     print('To fetch MR, run load_corpus("mr") once with a connection. Then run this cell again.')
 
 # %% [markdown]
-# With MR at hand, each of ours lands within a point of the paper's. Our ten folds are not the same as theirs, so that is as near as we can expect. And the published table tells our story: on sentences, a CNN that starts from nothing does not beat counting.
+# Each of ours is within a point of the paper's, although our folds differ. And the published table agrees that on sentences, a CNN that starts from nothing does not beat counting.
 
 # %% [markdown] tags=["slide"]
 # ## One sentence, every model
@@ -373,11 +373,11 @@ figures.explore_every_model(trials.values())
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# None of them. Bigrams and networks *can* represent "not bad", but a model learns only what its training texts show often enough. Try "a warm , funny and moving film", and then look for a sentence that splits the vote. Models with nearly the same accuracy can be very differently sure. Those that give no probability show their raw score $z$.
+# None of them. Bigrams and networks *can* represent "not bad", but a model learns only what its training texts show often enough. Try "a warm , funny and moving film", and then look for a sentence that splits the vote. Models that give no probability show their score $z$.
 #
 # </details>
 #
-# Here are the probes again. The table counts the models that call each one positive.
+# How many models call each probe positive?
 
 # %%
 trained = {name: trials[name].model for name in models if name in trials}
@@ -398,9 +398,9 @@ for error in errors.itertuples():
     print(f"{error.label}, but taken for {error.predicted}: {error.text}")
 
 # %% [markdown]
-# Sort errors into kinds, because each kind has its own fix. Where a *but* or a negation turns the sentence round, better features may help. Where you needed to know what a phrase means, the model needs more text. And where you would have given the model's answer yourself, the label is at fault, and no model can help. Twenty minutes of this is often worth more than a day of tuning.
+# Sort errors into kinds, because each kind has its own fix. Where a *but* or a negation turns the sentence round, better features may help. Where you needed to know what a phrase means, the model needs more text. And where you would have given the model's answer yourself, the label is at fault, and no model can help.
 #
-# Would another model have done better on these? Let's count how many get each dev sentence wrong.
+# Do other models make the same errors?
 
 # %%
 wrong = sum(model.predict(dev.texts) != dev.labels for model in trained.values())
@@ -409,7 +409,7 @@ most = len(trained) - 2
 print(f"At least {most} of the {len(trained)} are wrong on {np.mean(wrong >= most):.0%}.")
 
 # %% [markdown]
-# If the models erred independently, each about one time in four, twelve would hardly ever fail together. But they learned from the same texts, and some sentences mislead them all. When every model fails alike, look at the data.
+# If the models erred independently, each about one time in four, twelve would hardly ever fail together. But they learned from the same texts, and some sentences mislead them all.
 
 # %% [markdown] tags=["slide"]
 # ## Right for the wrong reason
@@ -424,9 +424,9 @@ neutral = [f"a film with {name}" for name in ["Seagal", "Stewart", "Matthau"]]
 pd.DataFrame({"P(positive)": reviewer.predict_proba(neutral)[:, 1]}, index=neutral).round(2)
 
 # %% [markdown]
-# None of these sentences holds an opinion. The model has learned which actors' films got bad reviews, and holds it against any review that names them. With films that is a joke. With job applications or reports of abuse, the same arithmetic judges people by their names or their dialect. Swap such words as we did here, and measure the errors for each group of writers.
+# None of these sentences holds an opinion. The model has learned which actors' films got bad reviews, and holds it against any review that names them. With job applications or reports of abuse, the same arithmetic judges people by their names or their dialect. Swap such words as we did here, and measure the errors for each group of writers.
 #
-# A shortcut can also be made by the way that a corpus is gathered. Let's make one. Suppose that our positive reviews all came from a site that ends each with "read more".
+# A shortcut can also come from how a corpus was gathered. Suppose that our positive reviews all came from a site that ends each with "read more".
 
 
 # %% tags=["slide"]
@@ -445,7 +445,7 @@ print(f"On the same reviews without the footer:    {cheat.score(dev.texts, dev.l
 # %% [markdown]
 # ### Exercise 5 · Find the giveaways
 #
-# `documents` is a list of token lists, and `labels` has each one's class. Return the sorted list of tokens that occur in at least `least` documents, all of one class. It is a good first check of any new corpus.
+# `documents` is a list of token lists, and `labels` has each one's class. Return the sorted list of tokens that occur in at least `least` documents, all of one class.
 
 
 # %%
@@ -468,14 +468,14 @@ check(giveaways)
 # %% [markdown] tags=["slide"]
 # ## Where pretrained transformers fit
 #
-# Our models began knowing no English. A **pretrained** network has already learned from a vast amount of other text. A **transformer** is the usual kind: in each layer, every token's vector takes in a weighted mean of all the tokens' vectors, with weights that it computes from them. That step is called **attention**.
+# Our models began knowing no English. A **pretrained** network has already learned from a vast amount of other text. The usual kind is a **transformer**, in which every token's vector takes in a weighted mean of all the others. Lesson 14 builds one.
 #
 # Freeze one, call its output $\phi(d)$, and put logistic regression on top.
 
 # %% [markdown]
-# That is route one of lesson 07, with far more reading behind it. We use `all-MiniLM-L6-v2`, a small transformer with 23 million parameters, published under the Apache 2.0 licence. Its last stage of training took about a billion pairs of related texts, and taught it to give them similar vectors, of 384 numbers each. Those numbers are small, so the weights must be large, and we weaken the regularisation to $C = 30$. With the default, the model would neglect any rare class.
+# That is route one of lesson 07. We use `all-MiniLM-L6-v2`, a small transformer with 23 million parameters, published under the Apache 2.0 licence. It was trained on about a billion pairs of related texts, to give them similar vectors of 384 numbers. Those numbers are small, so the weights must be large, and we weaken the regularisation to $C = 30$.
 #
-# It needs a 90 MB download, so by default the next cell draws its curve from a **recorded run** of the same code. The other curves are measured now. To measure all of them, set `MEASURE = True` and allow a few minutes.
+# It needs a 90 MB download, so its curve comes from a **recorded run** of the same code. To measure it now, like the others, set `MEASURE = True` and allow a few minutes.
 
 # %%
 MEASURE = False
@@ -491,9 +491,9 @@ for name in ["rotten", "bbc-paragraphs"]:
 figures.plot_pretraining(curves)
 
 # %% [markdown]
-# With a hundred labelled paragraphs of news, MiniLM is about where a bag of words gets with a thousand. It knows that *striker* and *goalkeeper* belong together before it sees one label. As labels grow the gap closes, and with 5,000 the bag of words has caught up. On `rotten` the lead is smaller throughout. One likely reason is that vectors which were trained to tell what a text is *about* keep only part of its opinion.
+# With a hundred labelled paragraphs of news, MiniLM is about where a bag of words gets with a thousand. It knows that *striker* and *goalkeeper* belong together before it sees one label. With 5,000, the bag of words has caught up. On `rotten` the lead is smaller throughout. One likely reason is that vectors which were trained to tell what a text is *about* keep only part of its opinion.
 #
-# The next step would be **fine-tuning**, which trains the transformer's own weights on your labels, as in route two of lesson 07. Lesson 15 does that, on your own processor. Either way you pay at every prediction, and you can no longer read the weights. And a model that has read the web may have read your test texts, as ours are public. Whatever you try, it is one more row on the same scoreboard.
+# Lesson 15 goes on to **fine-tuning**, which trains the transformer's own weights on your labels. Either way, prediction is slow and the weights are hard to read. And a model that has read the web may have read your test texts.
 
 # %% [markdown] tags=["slide"]
 # ## Your own file
@@ -506,17 +506,15 @@ content += b"3;It came broken;delivery\n4;Please send the invoice;billing\n5;Sti
 read_corpus(content)
 
 # %% [markdown]
-# It found the separator and the two columns, and saw that *Delivery* and *delivery* are one class. The line below the table says what it chose. Where it can't be sure, it stops and asks. Five texts are of course too few. Aim for a hundred in each class.
+# It found the separator and the two columns, and saw that *Delivery* and *delivery* are one class. Where it can't be sure, it stops and asks. Aim for a hundred texts in each class.
 #
-# The upload below runs the quick models on your file. The file goes to the computer that runs this notebook, so keep private data off Binder and shared servers. For a folder or the networks, open a terminal and run `textclf compare FILE --networks`.
+# The upload below runs the quick models on your file. The file goes to the computer that runs this notebook, so keep private data off Binder and shared servers. For a folder or the networks, run `textclf compare FILE --networks` in a terminal.
 #
-# A real file has traps that our corpora mostly lack, so this scoreboard takes three more precautions.
+# This scoreboard differs in three ways, which lesson 17 explains.
 #
-# - **Near copies**, such as a message and its reply with "RE:" in front, stay on one side of the split. Otherwise a model earns points for remembering, which is called **data leakage**. For the same reason you can name a column of groups, such as the author, or of times.
-# - If the classes are **imbalanced**, accuracy rewards a model that ignores the small ones. So the models are then ranked by macro-F1, and you see each class's precision and recall.
-# - One more model takes part. `TextClassifier` is an SVM on words and on runs of characters, which suits any language.
-#
-# Lesson 17 explains all three, and shows how to save a model and put it to work.
+# - **Near copies**, and any groups that you name, stay on one side of the split. That prevents **data leakage**.
+# - If the classes are **imbalanced**, the models are ranked by macro-F1.
+# - `TextClassifier` takes part. It is an SVM on words and character n-grams, for any language.
 
 # %% [markdown] tags=["slide"]
 # ### Get its scoreboard
@@ -529,7 +527,7 @@ figures.explore_upload()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# Only you can say. With a few hundred rows, expect wide intervals and a crowd at the top. Then take the simplest model, and spend your time on labels. If something scores near 100%, hunt for a shortcut before you celebrate.
+# With a few hundred rows, expect wide intervals and a crowd at the top. Then take the simplest model, and spend your time on labels. If something scores near 100%, hunt for a shortcut before you celebrate.
 #
 # </details>
 
@@ -556,7 +554,7 @@ figures.explore_upload()
 # - Pretraining stands in for labels.
 
 # %% [markdown]
-# We began by asking whether a program can tell that a critic liked a film. You can now build a dozen that can, and you know what is inside each: text, features, a linear score and a loss. Yet on single sentences none of them clearly beat counting, and none understood "not bad at all". The one model that pulled ahead had read a great deal before it saw a label. Part three builds such a model, piece by piece. The models will change. Holding texts out, beating a baseline and reading the errors will not.
+# We began by asking whether a program can tell that a critic liked a film. You can now build a dozen that can, each from text, features, a linear score and a loss. Yet on single sentences none clearly beat counting, and none understood "not bad at all". The one model that needed fewer labels had read a great deal first. Part three builds such a model.
 #
 # ## Questions
 #
@@ -564,7 +562,7 @@ figures.explore_upload()
 #
 # <details><summary>Answer</summary>
 #
-# You cannot say without the pairs. If the disagreements split 10 to 0, then $p = 2/1024$, and it is. If they split 105 to 95, $p$ is about 0.5. The accuracies are the same in both cases.
+# You cannot say without the pairs. If the disagreements split 10 to 0, the p-value is $2/1024$, and it is. If they split 105 to 95, the p-value is about 0.5.
 #
 # </details>
 #
@@ -592,7 +590,7 @@ figures.explore_upload()
 #
 # </details>
 #
-# **5.** Prove Bonferroni's promise on paper. You make $M$ tests, each of two equal models, and believe a difference only if $Mp < 0.05$. Show that the chance of even one false alarm is at most 5%, although the tests share their texts.
+# **5. On paper.** You make $M$ tests, each of two equal models, and believe a difference only if its p-value is below $0.05/M$, as Bonferroni says. Prove that the chance of even one false alarm is at most 5%, although the tests share their texts.
 #
 # <details><summary>Answer</summary>
 #
@@ -609,6 +607,6 @@ figures.explore_upload()
 # - Reimers and Gurevych, "Sentence-BERT" (2019), explains how transformers are trained to give a vector for a sentence.
 
 # %% [markdown] tags=["slide"]
-# Our networks had to learn every word from a few thousand labels. Part three begins by learning what words mean from text that nobody has labelled.
+# Part three begins by learning what words mean, from unlabelled text.
 #
 # **Next:** [13 · Word vectors](13_word_vectors.ipynb)

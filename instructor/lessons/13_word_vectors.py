@@ -145,7 +145,7 @@ pd.DataFrame({word: row.nlargest(6).index for word, row in rows_of(counts, three
 # This is the **pointwise mutual information**. We keep its positive part, the **PPMI**: $\;M_{tu} = \max(0, \text{PMI}(t, u))$.
 
 # %% [markdown]
-# By raw counts, an alien is much like a piano: both live among *the*, commas and full stops. PMI asks instead whether a pair is *more* common than chance would make it. It is 0 for independent words, and $\log 2$ for a pair that is twice as common as expected. The last form comes from dividing the top and the bottom by $S$. You have seen something like it before: lesson 02's evidence was also the logarithm of a ratio of probabilities.
+# By raw counts, an alien is much like a piano: both live among *the*, commas and full stops. PMI asks instead whether a pair is *more* common than chance would make it. It is 0 for independent words, and $\log 2$ for a pair that is twice as common as expected. The last form comes from dividing the top and the bottom by $S$. Lesson 03's mutual information is a mean of such logarithms, and *pointwise* says that we look at one pair alone.
 #
 # In the tiny table $S = 16$. The totals are 4 for *a*, and 2 for each other word. So
 #
@@ -396,7 +396,7 @@ print(f"{common.sum():,} pairs; correlation {np.corrcoef(pmi, scores)[0, 1]:.2f}
 figures.plot_scores_against_pmi(pmi, scores, negatives=5)
 
 # %% [markdown]
-# Skip-gram never computed a PMI, and yet its scores follow the line. So both methods squeeze nearly the same table. They differ in which errors they mind: the SVD treats all entries alike, while skip-gram works hardest on the pairs that it sees most often.
+# Skip-gram never computed a PMI, and yet its scores follow the line. So both methods squeeze nearly the same table. They differ in which errors they care about: the SVD treats all entries alike, while skip-gram works hardest on the pairs that it sees most often.
 
 # %% [markdown] tags=["slide"]
 # ## What do the vectors know?
@@ -548,7 +548,7 @@ draw_pipeline(
 # %% [markdown]
 # This is route one of lesson 07. Learning from other text first is called **pretraining**. The score is still a sum of votes, since $w \cdot \phi(d)$ is the mean of the numbers $w \cdot x_{t_i}$. But now the labels set only 100 weights, and those give a vote to *every* word that has a vector. A label that lowers the vote of *boring* lowers that of *tedious* too.
 #
-# The vectors come from `imdb`, with a window of 5, and the labels from `rotten`. We standardise the features as in lesson 07, and use a strong penalty, $C = 0.01$. We chose the window and $C$ on the dev set.
+# The vectors come from `imdb`, with a window of 5, and the labels from `rotten`. As in lesson 07, we **standardise** the features, which gives each a mean of 0 and a standard deviation of 1. We use a strong penalty, $C = 0.01$. We chose the window and $C$ on the dev set.
 
 # %% [markdown] tags=["slide"]
 # **Predict first.** Which model wins with 50 labels? And with all of them?

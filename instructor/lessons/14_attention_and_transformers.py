@@ -11,7 +11,7 @@
 # - say what it costs, and why the design alone is not enough.
 
 # %% [markdown]
-# You need the softmax of lesson 04, the MLP of lesson 06, embeddings, padding and vanishing gradients from lesson 07, and pooling from lesson 08. The first half builds one operation, attention. The second half builds a network around it. That network is no toy: in lesson 15 we load published weights into this very code. Nothing is downloaded today.
+# You need the softmax of lesson 04, the MLP of lesson 06, embeddings, padding and vanishing gradients from lesson 07, and pooling from lesson 08. The first half builds one operation, attention. The second half builds a network around it. In lesson 15 we load published weights into this very code. Nothing is downloaded today.
 
 # %%
 import time
@@ -52,9 +52,9 @@ figures.draw_three_routes()
 #
 # Lesson 08's mean pooling reaches every token in one step, but gives each the same weight, $1/n$. Let's give token $j$ a score $s_j$ instead, and turn the scores into weights with a softmax:
 #
-# $$a_j = \frac{e^{s_j}}{\sum_{j'} e^{s_{j'}}} \qquad\qquad h = \sum_{j=1}^{n} a_j\,v_j$$
+# $$a_j = \frac{e^{s_j}}{\sum_{j'} e^{s_{j'}}} \qquad\qquad h = \sum_{j=1}^{n} a_j\,\mathbf{v}_j$$
 #
-# The $v_j$ are the vectors to be mixed. A weighted mean whose weights are computed from the text itself is called **attention**.
+# The $\mathbf{v}_j$ are the vectors to be mixed, called **values**. A weighted mean whose weights are computed from the text itself is called **attention**.
 
 # %% [markdown]
 # The weights are positive and sum to 1. Equal scores give back the plain mean. One score far above the rest picks out a single token, much as max pooling does. Everything in between is smooth, so gradient descent can learn where to look.
@@ -68,11 +68,11 @@ figures.draw_three_routes()
 #
 # | Vector | Formula | Its job |
 # |---|---|---|
-# | **query** | $q_i = x_i W_Q$ | what I am looking for |
-# | **key** | $k_i = x_i W_K$ | what I can be found by |
-# | **value** | $v_i = x_i W_V$ | what I hand over when I am found |
+# | **query** | $\mathbf{q}_i = x_i W_{\mathbf{Q}}$ | what I am looking for |
+# | **key** | $\mathbf{k}_i = x_i W_{\mathbf{K}}$ | what I can be found by |
+# | **value** | $\mathbf{v}_i = x_i W_{\mathbf{V}}$ | what I hand over when I am found |
 #
-# Token $i$ gives token $j$ the score $q_i \cdot k_j$.
+# Token $i$ gives token $j$ the score $\mathbf{q}_i \cdot \mathbf{k}_j$.
 
 # %% tags=["slide"]
 figures.draw_attention()
@@ -130,7 +130,7 @@ check(attend)
 # %% [markdown]
 # The first entry of $h_3$ now says "I am negated". The other two tokens have queries of 0, so they just take the mean.
 #
-# We can do all the tokens at once. Stack the embeddings as the rows of $X$. Then $Q = X W_Q$ has a query in each row, and likewise $K$ and $V$. (In this lesson $K$ and $V$ are these matrices, as in every paper, and not the classes and the vocabulary.) Entry $(i, j)$ of $Q K^\top$ is $q_i \cdot k_j$, so one product gives every score.
+# We can do all the tokens at once. Stack the embeddings as the rows of $X$. Then $\mathbf{Q} = X W_{\mathbf{Q}}$ has a query in each row, and likewise $\mathbf{K}$ and $\mathbf{V}$. (The bold type keeps them apart from $K$, the number of classes, and $V$, the vocabulary. Many papers, and our code, use the plain letters.) Entry $(i, j)$ of $\mathbf{Q} \mathbf{K}^\top$ is $\mathbf{q}_i \cdot \mathbf{k}_j$, so one product gives every score.
 
 # %% tags=["slide"]
 words = ["not", "very", "bad"]
@@ -143,7 +143,7 @@ print(A @ V)  # (positions, size): a new vector for each token
 pd.DataFrame(A.tolist(), words, words).rename_axis(index="query", columns="key").round(2)
 
 # %% [markdown]
-# The table $A$ is called an **attention map**. Read it by rows: row $i$ says where token $i$ looks. There is no loop over positions, and no matrix has a size that depends on the text's length. We set $W_Q$, $W_K$ and $W_V$ by hand, but from here on they are weights like any others, and training finds them.
+# The table $A$ is called an **attention map**. Read it by rows: row $i$ says where token $i$ looks. There is no loop over positions, and no matrix has a size that depends on the text's length. We set $W_{\mathbf{Q}}$, $W_{\mathbf{K}}$ and $W_{\mathbf{V}}$ by hand, but from here on they are weights like any others, and training finds them.
 
 # %% [markdown] tags=["slide"]
 # ## Large scores freeze the softmax
@@ -165,9 +165,9 @@ explorers.explore_scale()
 # %% [markdown] tags=["slide"]
 # ### Why the square root
 #
-# Let all entries be independent, with mean 0 and variance 1. The score $q \cdot k$ adds up $d_k$ products, each with variance 1. Variances add, so it has variance $d_k$, and standard deviation $\sqrt{d_k}$. Divide by that:
+# Let all entries be independent, with mean 0 and variance 1. The score $\mathbf{q} \cdot \mathbf{k}$ adds up $d_k$ products, each with variance 1. Variances add, so it has variance $d_k$, and standard deviation $\sqrt{d_k}$. Divide by that:
 #
-# $$\text{attention}(Q, K, V) = \text{softmax}\!\left(\frac{Q K^\top}{\sqrt{d_k}}\right) V$$
+# $$\text{attention}(\mathbf{Q}, \mathbf{K}, \mathbf{V}) = \text{softmax}\!\left(\frac{\mathbf{Q} \mathbf{K}^\top}{\sqrt{d_k}}\right) \mathbf{V}$$
 #
 # This is **scaled dot-product attention**. The softmax runs along each row.
 
@@ -263,28 +263,28 @@ explorers.explore_order()
 # %% [markdown] tags=["slide"]
 # ### Tell each token where it is
 #
-# Keep a second table of embeddings, with a learned row $p_i$ for each *position*. Add it to the word's:
+# Keep a second table of embeddings, $E_{\text{pos}}$, with a learned row for each *position*. Add it to the word's:
 #
-# $$x_i = E[t_i] + p_i$$
+# $$x_i = E[t_i] + E_{\text{pos}}[i]$$
 #
 # With these **position embeddings**, a query can ask for "a negation" and also for "the place just before mine".
 
 # %% tags=["same-slide"]
-E, P = torch.randn(4, 8), torch.randn(4, 8)  # (vocabulary, size) and (positions, size)
+E, E_pos = torch.randn(4, 8), torch.randn(4, 8)  # (vocabulary, size) and (positions, size)
 pair = torch.tensor([[0, 1, 2, 3], [3, 1, 2, 0]])  # "funny , not boring" and "boring , not funny"
 everything = torch.tensor(True)  # a mask that hides nothing
 
-for name, x in {"words alone": E[pair], "with positions": E[pair] + P}.items():
+for name, x in {"words alone": E[pair], "with positions": E[pair] + E_pos}.items():
     first, second = attention(x, x, x, everything).mean(dim=1)
     print(f"{name}: the two texts' mean vectors are {(first - second).norm():.2f} apart")
 
 # %% [markdown]
-# It may seem that adding would muddle the two. But a vector has many entries, and training can keep words in some directions and positions in others. The table has a price, though: it has a last row, so the network has a **maximum length**, and we must cut any text that is longer. There are other ways to give positions. The first transformer added fixed waves, sines and cosines, and homework 7 has a newer way.
+# It may seem that adding would confuse the two. But a vector has many entries, and training can keep words in some directions and positions in others. The table has a price, though: it has a last row, so the network has a **maximum length**, and we must cut any text that is longer. There are other ways to give positions. The first transformer added fixed sines and cosines, called *positional encodings*, and homework 7 has a newer way.
 
 # %% [markdown] tags=["slide"]
 # ## Break
 #
-# $$\text{softmax}\!\left(\frac{Q K^\top}{\sqrt{d_k}}\right) V$$
+# $$\text{softmax}\!\left(\frac{\mathbf{Q} \mathbf{K}^\top}{\sqrt{d_k}}\right) \mathbf{V}$$
 #
 # Queries and keys choose, and values are mixed. The scale keeps the softmax soft, a mask hides keys, and position embeddings bring in the order.
 #
@@ -301,7 +301,7 @@ figures.draw_heads()
 # %% [markdown]
 # So we run $H$ attentions side by side, each with its own queries, keys and values. Each is an **attention head**, and together they are **multi-head attention**. (This is a new use of *head*. The classifier on top of a network keeps that name too.) If a token's vector has $D$ entries, each head gets $d_k = D / H$ of them, so that many heads cost about as much as one. Their results are concatenated, and a fourth matrix $W_O$ mixes them.
 #
-# In code, we don't keep $H$ small matrices $W_Q$. We make all the queries with one $D \times D$ matrix, and cut the result into $H$ groups of columns.
+# In code, we don't keep $H$ small matrices $W_{\mathbf{Q}}$. We make all the queries with one $D \times D$ matrix, and cut the result into $H$ groups of columns.
 #
 # ### Exercise 4 · Cut into heads
 #
@@ -358,7 +358,7 @@ torch.allclose(plain_heads(X, *linear_layers(reference), heads=2), expected, ato
 #
 # One layer lets *bad* find *not*. A second could let *film* find the negated *bad*. But a deep stack has lesson 07's trouble: the gradient is multiplied at every layer. There are two cures.
 #
-# A **residual path** adds a layer's result to its input, instead of replacing it:
+# A **residual path**, or *residual connection*, adds a layer's result to its input, instead of replacing it:
 #
 # $$x \leftarrow x + f(x) \qquad\qquad \text{slope} = 1 + f'(x)$$
 #
@@ -407,7 +407,7 @@ figures.plot_depth({name: through_a_stack(step) for name, step in steps.items()}
 figures.draw_block()
 
 # %% [markdown]
-# Here *attention* means all the heads and $W_O$. Why an MLP as well? Attention can only fetch and add. It can tell *bad* that there is a *not*, but it can't apply the rule: "bad" and "not good" are negative, while "good" and "not bad" are positive. "Negative if just one of *not* and *bad* is there" is XOR, and lesson 06 showed that XOR needs a hidden layer. So each token's vector then goes through an MLP, alone. It has one hidden layer of $4D$ units, and the same weights at every position.
+# Here *attention* means all the heads and $W_O$. Why an MLP as well? Attention can only fetch and add. It can tell *bad* that there is a *not*, but it can't apply the rule: "bad" and "not good" are negative, while "good" and "not bad" are positive. "Negative if just one of *not* and *bad* is there" is XOR, and lesson 06 showed that XOR needs a hidden layer. So each token's vector then goes through an MLP, alone. It has one hidden layer of $4D$ units, and the same weights at every position. Papers call it the *feed-forward network*.
 #
 # A **block** takes $n$ vectors of $D$ numbers and gives back the same shape, so blocks can be stacked. A stack of $L$ blocks, each with its own weights, is a **transformer**. People call each block a *layer*.
 #
@@ -593,9 +593,9 @@ explorers.explore_head(taggers, vocabulary)
 # %%
 lstm, convolution, one_block = nn.LSTM(64, 64, batch_first=True), nn.Conv1d(64, 64, 5), Block(64, 4, 256)
 layers = {
-    "transformer block": lambda x: one_block(x, torch.ones(1, x.shape[1], dtype=torch.bool)),
     "LSTM": lstm,
     "CNN": lambda x: convolution(x.transpose(1, 2)),
+    "transformer block": lambda x: one_block(x, torch.ones(1, x.shape[1], dtype=torch.bool)),
 }
 
 
@@ -701,7 +701,7 @@ for phrase in ["not", "bad", "not bad", "not good", "not boring", "not funny"]:
 # %% [markdown] tags=["slide"]
 # ## Summary
 #
-# - Attention is a weighted mean of values, with weights from queries and keys: $\text{softmax}(Q K^\top / \sqrt{d_k})\,V$.
+# - Attention is a weighted mean of values, with weights from queries and keys: $\text{softmax}(\mathbf{Q} \mathbf{K}^\top / \sqrt{d_k})\,\mathbf{V}$.
 # - It needs masks for padding or the future, and position embeddings for order.
 # - A block is multi-head attention and an MLP, each with a residual path and layer normalisation.
 # - Any token can reach any other in one step, at a cost that grows with $n^2$.
@@ -716,19 +716,19 @@ for phrase in ["not", "bad", "not bad", "not good", "not boring", "not funny"]:
 #
 # <details><summary>Answer</summary>
 #
-# Each query, key and value is made from its own row alone. So the new $q_i$ is the old $q_{\pi(i)}$, and likewise for keys and values. Write $e(i, j) = \exp(q_i \cdot k_j / \sqrt{d_k})$ for the old vectors. The new output in row $i$ is
+# Each query, key and value is made from its own row alone. So the new $\mathbf{q}_i$ is the old $\mathbf{q}_{\pi(i)}$, and likewise for keys and values. Write $e(i, j) = \exp(\mathbf{q}_i \cdot \mathbf{k}_j / \sqrt{d_k})$ for the old vectors. The new output in row $i$ is
 #
-# $$\frac{\sum_j e(\pi(i), \pi(j))\; v_{\pi(j)}}{\sum_j e(\pi(i), \pi(j))} = \frac{\sum_m e(\pi(i), m)\; v_m}{\sum_m e(\pi(i), m)} = h_{\pi(i)}$$
+# $$\frac{\sum_j e(\pi(i), \pi(j))\; \mathbf{v}_{\pi(j)}}{\sum_j e(\pi(i), \pi(j))} = \frac{\sum_m e(\pi(i), m)\; \mathbf{v}_m}{\sum_m e(\pi(i), m)} = h_{\pi(i)}$$
 #
 # since $m = \pi(j)$ runs through every position once, and a sum does not depend on its order. That holds for each head. Everything else in a block works on each row alone, so a block reorders its output in the same way, and so does a stack of blocks. The mean of the rows is one more sum.
 #
 # </details>
 #
-# **2. On paper.** All the entries of $q$ and $k$ are independent, with mean 0 and variance 1. Prove that $q \cdot k$ has variance $d_k$.
+# **2. On paper.** All the entries of $\mathbf{q}$ and $\mathbf{k}$ are independent, with mean 0 and variance 1. Prove that $\mathbf{q} \cdot \mathbf{k}$ has variance $d_k$.
 #
 # <details><summary>Answer</summary>
 #
-# For independent numbers, the mean of a product is the product of the means. So each term $q_m k_m$ has mean $0 \cdot 0 = 0$. Its variance is then the mean of its square, $\mathbb{E}[q_m^2]\;\mathbb{E}[k_m^2] = 1 \cdot 1$. The $d_k$ terms are independent of one another, so their variances add up to $d_k$.
+# For independent numbers, the mean of a product is the product of the means. Call the $m$-th entries $q_m$ and $k_m$. Each term $q_m k_m$ has mean $0 \cdot 0 = 0$. Its variance is then the mean of its square, $\mathbb{E}[q_m^2]\;\mathbb{E}[k_m^2] = 1 \cdot 1$. The $d_k$ terms are independent of one another, so their variances add up to $d_k$.
 #
 # </details>
 #

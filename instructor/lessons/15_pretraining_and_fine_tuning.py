@@ -76,7 +76,7 @@ print(*[word for words in unknown for word in words if word.startswith("un")][:7
 # %% [markdown]
 # You understand most of those words without ever having met them, because you know their parts. A longer list would not end the trouble, since people make up words, names and misspellings every day. Single letters would end it, but texts would be five times as long, and attention's cost grows with the square of the length.
 #
-# **Subwords** lie in between. A common word is one token, and a rare word is a few common pieces. Lesson 03's last exercise met a way to choose the pieces, **byte-pair encoding** (BPE). Cut every word into letters. Count the pairs of neighbouring pieces, and join the commonest pair into a new piece. Repeat until the vocabulary is as large as you want. Each join is called a **merge**.
+# **Subwords** lie in between. A common word is one token, and a rare word is a few common pieces. An exercise of lesson 03 met a way to choose the pieces, **byte-pair encoding** (BPE). Cut every word into letters. Count the pairs of neighbouring pieces, and join the commonest pair into a new piece. Repeat until the vocabulary is as large as you want. Each join is called a **merge**.
 
 # %% tags=["slide"]
 figures.draw_merges()
@@ -196,12 +196,12 @@ figures.plot_noise(noise, words=20)
 #
 # Masking trains a vector for each *token*. We want one for a whole *text*. The web is full of texts that come in pairs: a question and its answer, a title and its article.
 #
-# Take a batch of $N$ pairs. Let $u_i$ and $v_i$ be the encoder's mean states for the two halves of pair $i$. Each $u_i$ must pick its own partner out of all $N$:
+# Take a batch of $N$ pairs. As in lesson 03, we compare two vectors $u$ and $v$ by their cosine. Let $u_i$ and $v_i$ be the mean states of the two texts of pair $i$. Each $u_i$ must pick its own partner out of all $N$:
 #
 # $$J_{\text{pair}} = -\frac{1}{N} \sum_{i=1}^{N} \log \frac{\exp\big(\cos(u_i, v_i) / \tau\big)}{\sum_{j=1}^{N} \exp\big(\cos(u_i, v_j) / \tau\big)}$$
 
 # %% [markdown]
-# This is **contrastive learning**, and it is lesson 04's softmax and cross-entropy once more. The "classes" are the $N$ possible partners, and the right class for row $i$ is $i$. Lesson 13's skip-gram played the same game with words. A cosine lies between −1 and 1, which is too narrow for a softmax ever to be sure, so we divide by a small temperature $\tau$. E5 used 0.01.
+# This is **contrastive learning**, and it is lesson 04's softmax and cross-entropy once more. The "classes" are the $N$ possible partners, and the right class for row $i$ is $i$. Lesson 13's skip-gram did much the same with words. A cosine lies between −1 and 1, which is too narrow for a softmax ever to be sure, so we divide by a small temperature $\tau$. E5 used 0.01.
 #
 # For example, take $\tau = 0.1$, and let $u_1$ have a cosine of 0.8 with its partner and 0.6 with the only other text. The scores are 8 and 6. The partner gets $e^8 / (e^8 + e^6) = 0.88$, and this row's loss is $-\log 0.88 = 0.13$.
 #
@@ -226,10 +226,10 @@ check(contrastive_loss)
 # - `cross_entropy(scores, classes)` does the softmax, the logarithm and the mean. The right classes are 0, 1, 2, …
 
 # %% [markdown]
-# E5 owes something to both games. Its makers began with a small encoder that had been trained to imitate a larger, masked-word one. (Training one network to imitate another is called **distillation**.) They report training its first version contrastively on about 270 million pairs from the web, and last on some labelled pairs, such as searches and the passages that answer them.
+# E5 owes something to both losses. Its makers began with a small encoder that had been trained to imitate a larger, masked-word one. (Training one network to imitate another is called **distillation**.) They report training its first version contrastively on about 270 million pairs from the web, and last on some labelled pairs, such as searches and the passages that answer them.
 
 # %% [markdown] tags=["slide"]
-# ## Pour the weights into our own encoder
+# ## Load the weights into our own encoder
 #
 # A checkpoint is no more than a dictionary from names to tensors. Here is the first of E5's twelve layers, without its biases.
 
@@ -273,7 +273,7 @@ print(f"ours:   {ours[0, 1, :5]}\ntheirs: {theirs[0, 1, :5]}")
 print(f"All {ours.numel():,} numbers agree within 0.0001: {torch.allclose(ours, theirs, atol=1e-4)}")
 
 # %% [markdown]
-# There is nothing more inside the library's model than what you built. Now let it play the game that it was trained on, with pairs that share no word.
+# There is nothing more inside the library's model than what you built. Now give it the task that it was trained on, with pairs that share no word.
 
 # %% tags=["slide"]
 questions = ["who won the match ?", "is the movie any good ?", "how do I cook rice ?", "will prices go up ?"]
@@ -393,7 +393,7 @@ check(fold_scaling)
 # %% [markdown]
 # **The top layers.** A frozen layer needs no gradient, so backpropagation can stop half-way down. Going back through a layer costs about twice as much as going forward. Counting a forward pass as 1, training all twelve layers costs 12 × 3 = 36, and training the top six costs 6 + 6 × 3 = 24. The lower layers, with their general skills such as finding the token before, stay as they are.
 #
-# **The head.** All that the encoder hears about our task comes back through the head. A random head would at first send it random advice. So we solve for the head on the frozen vectors of a few hundred texts, and exercise 4 turns the result into an ordinary linear layer.
+# **The head.** All that the encoder learns about our task comes back through the head. A random head would at first send it random gradients. So we solve for the head on the frozen vectors of a few hundred texts, and exercise 4 turns the result into an ordinary linear layer.
 #
 # ### Exercise 5 · Freeze the rest
 #
@@ -445,11 +445,11 @@ draw_pipeline(
 # %% [markdown] tags=["slide"]
 # ### Run it
 #
-# `TransformerClassifier` is lesson 14's classifier. Given a checkpoint's name, it does all of the above. We train three times, since a seed changes the order of the batches, and the texts on which the head is first fitted. Batches of 16, half the usual size, save memory.
+# `TransformerClassifier` is lesson 14's classifier. Given a checkpoint's name, it does all of the above. We train twice, since a seed changes the order of the batches, and the texts on which the head is first fitted. Batches of 16, half the usual size, save memory.
 
 # %% tags=["same-slide"]
 runs, probes = [], {}
-for seed in range(3):
+for seed in range(2):
     start = time.process_time()
     model = TransformerClassifier(pretrained=E5, batch_size=16, random_state=seed)
     model.fit(labelled.texts, labelled.labels)
@@ -514,7 +514,7 @@ right = (table > 0.5).T.eq(is_positive).sum(axis=1)
 table.map("{:.2f}".format).T.assign(right=right.map("{} of 6".format))
 
 # %% [markdown]
-# Naive Bayes hears two negative words in "not bad at all", and must give the last two probes the same score. E5 tells those two apart even when frozen. But "not bad at all" is still the hard one: compare its column with that of "not good at all". Frozen E5 is undecided about it, and fine-tuning moves it towards praise. In the saved run, all three seeds get all six probes right. The thousand labels showed the encoder which part of its knowledge we wanted.
+# Naive Bayes counts two negative words in "not bad at all", and must give the last two probes the same score. E5 tells those two apart even when frozen. But "not bad at all" is still the hard one: compare its column with that of "not good at all". Frozen E5 is undecided about it, and fine-tuning moves it towards praise. In the saved run, both seeds get all six probes right. The thousand labels showed the encoder which part of its knowledge we wanted.
 #
 # Look at how much the seeds differ before you celebrate. Six sentences can show what a model is able to represent, but only a test set can say how often it is right.
 
@@ -617,6 +617,18 @@ for language, numbers in zip(opinions, subwords.encode(opinions.values()), stric
 # <details><summary>Answer</summary>
 #
 # The other texts of the batch are the wrong answers. Among three wrong answers, the rough topic is enough to find the partner. Among thousands, some are on the same topic, and the vectors must keep finer details.
+#
+# </details>
+#
+# **5. On paper.** Prove that no encoder can bring $J_{\text{pair}}$ below $\log\big(1 + (N - 1)\,e^{-2/\tau}\big)$. What is that for $N = 1{,}000$, with $\tau = 1$ and with $\tau = 0.01$?
+#
+# <details><summary>Answer</summary>
+#
+# Divide the top and the bottom of row $i$'s fraction by its top. The partner's own term becomes 1, so the row's loss is
+#
+# $$\log\Big(1 + \sum_{j \ne i} \exp \frac{\cos(u_i, v_j) - \cos(u_i, v_i)}{\tau}\Big)$$
+#
+# Two cosines differ by at most 2, so each of the $N - 1$ terms is at least $e^{-2/\tau}$. That holds in every row, and so for their mean. With $\tau = 1$ the loss can never fall below 4.9, where guessing gives $\log 1000 = 6.9$. With $\tau = 0.01$ the bound is almost 0. This is why we need a temperature.
 #
 # </details>
 #

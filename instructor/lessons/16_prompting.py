@@ -71,15 +71,15 @@ figures.explore_next_token(lm)
 # %% [markdown] tags=["slide"]
 # ## A classifier from one sentence
 #
-# Put the text $d$ into a **template**, to make a **prompt** $\pi(d)$. Give each class $c$ a **label word** $v_c$. Then ask which label word is likelier to come next:
+# Put the text $d$ into a **template**, to make a **prompt** $\pi(d)$. Give each class $c$ a **label word**, $\text{word}_c$. Then ask which label word is likelier to come next:
 #
-# $$s_c(d) = \log P\big(v_c \mid \pi(d)\big) \qquad\qquad P(c \mid d) = \frac{e^{s_c(d)}}{\sum_{c'} e^{s_{c'}(d)}}$$
+# $$s_c(d) = \log P\big(\text{word}_c \mid \pi(d)\big) \qquad\qquad P(c \mid d) = \frac{e^{s_c(d)}}{\sum_{c'} e^{s_{c'}(d)}}$$
 
 # %% tags=["same-slide"]
 draw_prompting()
 
 # %% [markdown]
-# Our template is `Review: {}`, a line break, and `In short, the movie is`. The text goes where the braces are. Our label words are ` bad` and ` good`. This is **prompting**, and since the prompt shows no labelled example, it is called **zero-shot** classification.
+# Our template is `Review: {}`, a line break, and `In short, the movie is`. The text goes where the braces are. Our label words are ` bad` and ` good`. (Papers call the choice of label words a *verbalizer*.) This is **prompting**, and since the prompt shows no labelled example, it is called **zero-shot** classification.
 #
 # The second formula throws away every other token, and scales what is left to sum to 1. Suppose that ` bad` has probability 0.02 and ` good` has 0.08. Then $P(\text{positive} \mid d) = 0.08 / 0.10 = 0.8$, whatever the other 0.9 was spent on.
 #
@@ -121,7 +121,7 @@ for review in ["a dull , endless mess .", "funny , warm and wise ."]:
     print(f"{review}  P(positive) = {z.softmax(dim=0)[1]:.2f}")
 
 # %% [markdown]
-# Look at the line that makes `z`. It is $w_c \cdot \phi(d)$, the linear score of every lesson. The features $\phi(d)$ are the last state. The weights $w_c$ are the label word's row of $W_{\text{out}}$. In lesson 15 we had to learn such a head from labels. Here pretraining has learned one for every token, and we only choose two.
+# Look at the line that makes `z`. It is $w_c \cdot \phi(d)$, the linear score of every lesson. The features $\phi(d)$ are the last state. The weights $w_c$ are the label word's vector in $W_{\text{out}}$, which torch stores with a row for each token. In lesson 15 we had to learn such a head from labels. Here pretraining has learned one for every token, and we only choose two.
 #
 # The model does put the two reviews in the right order. But it has just called "a dull, endless mess" more likely good than bad.
 
@@ -154,7 +154,7 @@ figures.explore_threshold(odds, positive)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# The two classes overlap, but their centres differ, and nearly all of both lies to the right of 0. The best threshold, a little above 2, gets over 80% right, but we needed the labels to find it. The dashed line, near 2.4, is simply the mean of all the log-odds. It gets over three quarters right, about five points short of the best. And finding a mean takes no labels.
+# The two classes overlap, but their centres differ, and nearly all of both lies to the right of 0. The best threshold, a little above 2, gets over 80% right, but we needed the labels to find it. The dashed line, near 2.4, is simply the mean of all the log-odds. It gets over three quarters right, a few points short of the best. And finding a mean takes no labels.
 #
 # Now make positive texts rare. The mean slides into the middle of the negative texts, and calls many of them positive. We will come back to that.
 #
@@ -176,7 +176,7 @@ figures.explore_threshold(odds, positive)
 #
 # Why does a mean measure it? The prior is the same for every text. The evidence is above 0 for praise and below 0 for complaints. If the two are about equally common and equally strong, it averages to about 0, and only the prior is left in the mean of the log-odds.
 #
-# So each label word is now judged against *its own usual score*. The question is no longer "is *good* likelier than *bad*?" but "which of them did this review raise more?" This step is called **calibration**. Mind that it only moves the threshold. It does not promise lesson 04's kind of calibration, where 80% means right four times in five.
+# So each label word is now judged against *its own usual score*. The question is no longer "is *good* likelier than *bad*?" but "which of them did this review raise more?" This step is called **calibration**. Note that it only moves the threshold. It does not promise lesson 04's kind of calibration, where 80% means right four times in five.
 #
 # ### Exercise 2 · Calibrate
 #
@@ -328,9 +328,9 @@ figures.explore_prompt(model, sample[:60], odds[:60])
 # %% [markdown] tags=["slide"]
 # ## Label words of several tokens
 #
-# A rare word or a phrase is several tokens, $v_c = u_1, \dots, u_m$. The chain rule gives its score:
+# A rare word or a phrase is several tokens, $\text{word}_c = t_1, \dots, t_m$. The chain rule gives its score:
 #
-# $$s_c(d) = \sum_{k=1}^{m} \log P\big(u_k \mid \pi(d),\, u_1, \dots, u_{k-1}\big)$$
+# $$s_c(d) = \sum_{i=1}^{m} \log P\big(t_i \mid \pi(d),\, t_1, \dots, t_{i-1}\big)$$
 
 # %% tags=["same-slide"]
 phrases = [" a waste of time", " a waste of money", " unwatchable", " good"]
@@ -435,7 +435,7 @@ for seed in range(2):
 table_of(results)
 
 # %% [markdown]
-# The bias is almost gone: about half the sentences are now called positive, and the raw accuracy jumps from 50% to 80% or more. Whether examples also beat the *calibrated* prompt, 100 sentences cannot tell. On 300, our benchmark finds a gain of four or five points in each of three draws.
+# The bias is almost gone: about half the sentences are now called positive, and the raw accuracy jumps from about 50% to 80% or so. Whether examples also beat the *calibrated* prompt, 100 sentences cannot tell. On 300, our benchmark finds a gain of four or five points in each of three draws.
 #
 # Four sentences cannot have taught the model what praise is. They show it the *format*: that one of just two words comes next, and that both are in use. Min and others (2022) found that even examples with random labels kept most of the gain, on the models that they tried. Which examples you choose, and their order, are more hyperparameters. Zhao and others (2021) found that models lean towards labels near the end of the prompt, so keep calibrating.
 #
@@ -446,7 +446,7 @@ table_of(results)
 #
 # We have scored the label, given the text. A language model can just as well score the *text, given the label*:
 #
-# $$z_c = \log P(c) + \log P\big(d \mid \text{The movie is } v_c \text{. Review:}\big)$$
+# $$z_c = \log P(c) + \log P\big(d \mid \text{The movie is } \text{word}_c \text{. Review:}\big)$$
 
 # %% tags=["same-slide"]
 openings = [f"The movie is{word}.\nReview:" for word in words.values()]
@@ -478,7 +478,7 @@ for name, labels in [("true labels", pool.labels), ("the model's labels", model_
     print(f"Naive Bayes on 200 texts with {name}: {student.score(dev.texts, dev.labels):.1%} on all of dev")
 
 # %% [markdown]
-# Nearly a quarter of the labels are wrong, and Naive Bayes does almost as well with them, since mistakes that point both ways partly cancel in its counts. This is a simple form of **distillation**. Two hundred texts are too few for Naive Bayes either way, but more labels now cost only computer time. The last picture shows what it reaches with 2,000.
+# Over a fifth of the labels are wrong, and Naive Bayes does almost as well with them, since mistakes that point both ways partly cancel in its counts. This is a simple form of **distillation**. Two hundred texts are too few for Naive Bayes either way, but more labels now cost only computer time. The last picture shows what it reaches with 2,000.
 #
 # Call such data **model-labelled**, wherever you report or share it. The student model inherits the teacher's mistakes, and a test set that the teacher labelled would count those very mistakes as right. Measure on labels from people.
 
@@ -554,7 +554,7 @@ check(overlap)
 # %% [markdown]
 # ## The whole course
 #
-# What would it cost to classify a million sentences? Training every model would take too long for a lesson, so **this table and the picture below come from a record**, made by `python -m benchmarks.course` on one core. Your computer's times will differ, so trust the ratios. Pretraining, which someone else paid for, is not counted.
+# What would it cost to classify a million sentences? Training every model would take too long for a lesson, so **this table and the picture below come from a record**, made by `python -m benchmarks.course` on one core. Your computer's times will differ, so trust the ratios. It takes the training texts in another order than lesson 12 did, which moves some accuracies by a few points. Pretraining, which someone else paid for, is not counted.
 
 # %%
 cost_table()
@@ -582,7 +582,7 @@ plot_whole_course()
 # %% [markdown]
 # ## Questions
 #
-# **1.** *On paper.* A second model gives the scores $s'_c(d) = s_c(d) + \beta_c + \gamma(d)$, where $\beta_c$ depends only on the class and $\gamma(d)$ only on the text. Both models are calibrated on the same $N$ texts. Prove that they give the same $P(c \mid d)$. What does this say about using logits in place of log-probabilities?
+# **1. On paper.** A second model gives the scores $s'_c(d) = s_c(d) + \beta_c + \gamma(d)$, where $\beta_c$ depends only on the class and $\gamma(d)$ only on the text. Both models are calibrated on the same $N$ texts. Prove that they give the same $P(c \mid d)$. What does this say about using logits in place of log-probabilities?
 #
 # <details><summary>Answer</summary>
 #

@@ -79,7 +79,7 @@ feed
 # %% [markdown] tags=["slide"]
 # ## 1. Can you trust the labels?
 #
-# Before anyone labels a text, write down **labelling rules**. Ours:
+# Before anyone labels a text, write down **labelling rules**, or *annotation guidelines*. Ours:
 #
 # 1. A paragraph is *tech* if it is mainly about computers, the internet, phones, games or digital media.
 # 2. A company's profits are *other*, even if it makes phones.
@@ -107,7 +107,7 @@ pd.crosstab(by_section, by_rules, rownames=["by section"], colnames=["by the rul
 # %% [markdown]
 # All three come from technology articles, and none of them shows it when read alone. So the two sets of labels answer slightly different questions. Ask the editor which one she means! Ours wants whole stories, so rule 3 becomes: judge a paragraph by its whole article. The sections stand in for that. No model of single paragraphs will find every one.
 #
-# The labels agree on 47 of 50, or 94%. Is that good? Two people who both answered *other* nearly every time, without reading, would also agree on most texts.
+# The labels agree on 47 of 50, or 94%. This is called **inter-annotator agreement**. Is it good? Two people who both answered *other* nearly every time, without reading, would also agree on most texts.
 
 # %% [markdown] tags=["slide"]
 # ### Agreement beyond chance
@@ -232,8 +232,8 @@ figures.explore_copies(load_corpus("bbc"))
 #
 # Flagging nothing is 95% accurate. So ask the editor what each mistake costs her.
 #
-# - A **false alarm** wastes about **1** minute of reading.
-# - A **miss** takes about **5** minutes of searching to put right.
+# - A **false alarm** (a false positive, $FP$) wastes about **1** minute of reading.
+# - A **miss** (a false negative, $FN$) takes about **5** minutes of searching to put right.
 #
 # $$\text{cost} = C_{FP} \cdot FP + C_{FN} \cdot FN \qquad\qquad C_{FP} = 1, \quad C_{FN} = 5$$
 
@@ -266,7 +266,7 @@ check(total_cost)
 #
 # $$\frac{1}{2} \lVert w \rVert^2 + C \sum_{i=1}^{N} a_{c_i} \max(0,\; 1 - m_i)^2$$
 #
-# A weight of 20 acts like 20 copies of each such text.
+# As in lesson 05, $m_i$ is the margin of text $i$. A weight of 20 acts like 20 copies of each such text.
 
 # %% [markdown] tags=["slide"]
 # **Predict first.** With a weight of 1, how many of the dev set's technology paragraphs will the SVM find? Is a larger weight always better?
@@ -407,7 +407,7 @@ q = calibrated(p)
 reliability(q)
 
 # %% [markdown]
-# The two shares are much closer now, though the middle rows are still a little too low. We fitted on these same predictions, so the test set will be the real check. Now we can use the probabilities to make decisions. Suppose that a paragraph has probability $p$. If we flag it, we pay $C_{FP}$ with chance $1 - p$. If we don't, we pay $C_{FN}$ with chance $p$.
+# The two shares are much closer now, though the model still claims too little in the two middle rows. We fitted on these same predictions, so the test set will be the real check. Now we can use the probabilities to make decisions. Suppose that a paragraph has probability $p$. If we flag it, we pay $C_{FP}$ with chance $1 - p$. If we don't, we pay $C_{FN}$ with chance $p$.
 
 # %% [markdown] tags=["slide"]
 # ### The costs set the threshold
@@ -443,7 +443,7 @@ for row in np.argsort(-q * ~is_tech)[:4]:
 # %% [markdown] tags=["slide"]
 # ### Pass the unsure texts to a person
 #
-# A model need not answer everything. Its **confidence** is the larger of $p$ and $1 - p$, and its **coverage** is the share of texts that it answers. For simplicity, this part uses the threshold 0.5.
+# A model need not answer everything: it may **abstain**. Its **confidence** is the larger of $p$ and $1 - p$, and its **coverage** is the share of texts that it answers. For simplicity, this part uses the threshold 0.5.
 #
 # **Predict first.** How many texts must a person read to remove half of the model's mistakes?
 
@@ -526,7 +526,7 @@ loaded.explain(new).head(5).round(2).to_frame().T
 # %% [markdown] tags=["slide"]
 # ### Drift
 #
-# Months later, someone adds the entertainment feed, and nobody tells you. A change in the texts or in the labels that a model meets is called **drift**.
+# Months later, someone adds the entertainment feed, and nobody tells you. A change in the texts or in the labels that a model meets is called **drift**, or *distribution shift*.
 #
 # You have no new labels. What could you watch?
 
@@ -648,7 +648,7 @@ Markdown(card)
 #
 # </details>
 #
-# **4.** *On paper.* Put all shingles in a random order. Prove that two sets $A$ and $B$ have the same first shingle with probability $|A \cap B| / |A \cup B|$.
+# **4. On paper.** Put all shingles in a random order. Prove that two sets $A$ and $B$ have the same first shingle with probability $|A \cap B| / |A \cup B|$.
 #
 # <details><summary>Answer</summary>
 #

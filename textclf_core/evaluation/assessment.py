@@ -116,11 +116,12 @@ def verdict(board: pd.DataFrame, by_class: dict[str, pd.DataFrame], measure: str
         return "No model is clearly better than always giving the commonest label. More texts may help."
     lead = f"The most accurate is “{best}”" if measure == "accuracy" else f"“{best}” has the best macro-F1"
     if len(board) == 2:
-        said = f"“{best}” is clearly better than always giving the commonest label (p < 0.05)."
+        said = f"“{best}” is clearly better than always giving the commonest label (p-value < 0.05)."
     elif close:
-        said = f"{lead}, but this test cannot tell it from {', '.join(f'“{n}”' for n in close)} (p ≥ 0.05)."
+        names = ", ".join(f"“{name}”" for name in close)
+        said = f"{lead}, but this test cannot tell it from {names} (p-value ≥ 0.05)."
     else:
-        said = f"{lead}, and it is clearly ahead of each of the others (p < 0.05)."
+        said = f"{lead}, and it is clearly ahead of each of the others (p-value < 0.05)."
     return said + _widest_gap({name: by_class[name] for name in (best, *close)})
 
 

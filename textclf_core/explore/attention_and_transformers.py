@@ -40,7 +40,8 @@ def explore_query() -> Explorer:
     pulls = [right.plot([], [], color=GREEN, alpha=0.5)[0] for _ in KEYS]
     [result] = right.plot([], [], "*", color=ORANGE, mec=INK, ms=20)
     [sample] = left.plot([], [], ">-", color=ORANGE, lw=3, ms=9)  # stands for the arrow in the legend
-    figure.legend([sample, result], ["the query q", "the result h"], loc="outside lower center", ncols=2)
+    names = [r"the query $\mathbf{q}$", "the result $h$"]
+    figure.legend([sample, result], names, loc="outside lower center", ncols=2)
     left.set_title("A query among keys")
     middle.set(title="picks the weights", xlabel="token", ylabel="weight", ylim=(0, 1))
     right.set_title("that mix the values")
@@ -55,7 +56,8 @@ def explore_query() -> Explorer:
             bar.set_height(weight)
             pull.set(data=np.column_stack([mean, value]), linewidth=10 * weight)
         scores = ", ".join(f"{word} {score:+.1f}" for word, score in zip(KEYS, keys @ query, strict=True))
-        return Frame({"query": query, "weights": weights, "mean": mean}, paragraph(f"Scores q · k: {scores}"))
+        caption = paragraph(f"Scores <b>q</b> · <b>k</b>: {scores}")
+        return Frame({"query": query, "weights": weights, "mean": mean}, caption)
 
     controls = {
         "angle": slider("query's angle", 20, 0, 360, 10),

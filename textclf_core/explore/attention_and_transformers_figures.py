@@ -49,16 +49,18 @@ def draw_attention() -> Picture:
     for j, (word, weight) in enumerate({"not": 0.8, "very": 0.1, "bad": 0.1}.items(), start=1):
         y = 3.15 - 0.65 * j
         label(axes, (0.55, y), word)
-        box(axes, (1.8, y), f"$k_{j}$", BLUE, size=(0.7, 0.45), fontsize=14)
+        box(axes, (1.8, y), rf"$\mathbf{{k}}_{j}$", BLUE, size=(0.7, 0.45), fontsize=14)
         arrow(axes, (2.15, y), (2.95, y))
-        box(axes, (3.5, y), rf"$q_3 \cdot k_{j}$", GREY, size=(1.1, 0.45), fontsize=14)
+        box(axes, (3.5, y), rf"$\mathbf{{q}}_3 \cdot \mathbf{{k}}_{j}$", GREY, size=(1.1, 0.45), fontsize=14)
         arrow(axes, (4.05, y), (4.3, y), mutation_scale=10)
         label(axes, (5.3, y), f"{weight}", size=14)
         label(axes, (5.95, y), "×", size=16)
-        box(axes, (6.75, y), f"$v_{j}$", GREEN, size=(0.7, 0.45), fontsize=14)
+        box(axes, (6.75, y), rf"$\mathbf{{v}}_{j}$", GREEN, size=(0.7, 0.45), fontsize=14)
         arrow(axes, (7.1, y), (8.1, 2.25 - 0.2 * j), GREEN, lw=1 + 4 * weight)
     box(axes, (4.52, 1.85), "softmax", GREY, size=(0.42, 1.75), rotation=90)
-    box(axes, (3.5, 0.33), "the query $q_3$ of “bad” meets all three keys", ORANGE, size=(4.2, 0.45))
+    box(
+        axes, (3.5, 0.33), r"the query $\mathbf{q}_3$ of “bad” meets all three keys", ORANGE, size=(4.2, 0.45)
+    )
     arrow(axes, (3.5, 0.55), (3.5, 0.98), ORANGE)
     box(axes, (8.8, 1.85), "the sum $h_3$:\n“bad”, in\nits context", ORANGE, size=(1.35, 1.05))
     return Picture(figure, "A query is scored against three keys. A softmax gives weights for three values.")
@@ -89,7 +91,8 @@ def draw_heads() -> Picture:
     for head, colour in enumerate((BLUE, GREEN, PURPLE)):
         y = 2.15 - 0.8 * head
         arrow(axes, (1.2, 1.6 - 0.25 * head), (1.9, y), colour)
-        box(axes, (3.6, y), f"head {head + 1}: its own $Q$, $K$ and $V$", colour, size=(3.4, 0.55))
+        own = r"its own $\mathbf{Q}$, $\mathbf{K}$ and $\mathbf{V}$"
+        box(axes, (3.6, y), f"head {head + 1}: {own}", colour, size=(3.4, 0.55))
         arrow(axes, (5.3, y), (6.1, 1.6 - 0.25 * head), colour)
         place = (6.15 + 0.4 * head, 0.9)
         axes.add_patch(Rectangle(place, 0.4, 0.9, fc=to_rgba(colour, 0.3), ec=colour, lw=1.6))

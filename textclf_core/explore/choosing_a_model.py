@@ -80,7 +80,8 @@ def explore_pairs(trials: Iterable[Trial], a: str, b: str) -> Explorer:
         axes.vlines([], [], [], lw=2),
         axes.plot([], [], "v:", color=INK, lw=1.2, zorder=1, markevery=[1]),
     )
-    axes.set(title="Could a fair coin do that? The red bars add up to p", xlim=(-0.02, 1.02), ylim=(0, 1.15))
+    axes.set_title("Could a fair coin do that? The red bars add up to the p-value")
+    axes.set(xlim=(-0.02, 1.02), ylim=(0, 1.15))
     axes.set(xlabel="share of the disagreements that A wins (▼: what happened)", ylabel="chance ÷ highest")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
@@ -96,7 +97,7 @@ def explore_pairs(trials: Iterable[Trial], a: str, b: str) -> Explorer:
         seen.set_data([share[only_a]] * 2, [0, 1.08])
         caption = (
             f"A scores {A.mean():.1%} and B {B.mean():.1%}. They tie on {n - m:,} texts. "
-            f"Only A is right on <b>{only_a}</b> and only B on <b>{only_b}</b>, so <b>p = {p:.2g}</b>."
+            f"Only A is right on <b>{only_a}</b> and only B on <b>{only_b}</b>: <b>p-value {p:.2g}</b>."
         )
         numbers = {"only_a": only_a, "only_b": only_b, "p": p, "red": chance[extreme].sum()}
         return Frame(numbers, paragraph(caption))

@@ -1,5 +1,6 @@
 """Plot what `learning_curves` returns: each model's mean accuracy, and its spread over the seeds."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
@@ -10,10 +11,12 @@ from textclf_core.explore.any_corpus import as_written
 from textclf_core.explore.figures import PALETTE, Picture, new_figure
 
 
-def draw_learning_curves(axes: Any, curves: pd.DataFrame, xlabel: str = "labelled texts") -> str:
+def draw_learning_curves(
+    axes: Any, curves: pd.DataFrame, xlabel: str = "labelled texts", colours: Sequence[str] = PALETTE
+) -> str:
     """Draw a line through each model's means, with a band from its worst seed to its best. Describe them."""
     sentences = []
-    looks = zip(cycle(PALETTE), cycle("osD^vP"))
+    looks = zip(cycle(colours), cycle("osD^vP"))
     for (name, runs), (colour, marker) in zip(curves.groupby("model", sort=False), looks, strict=False):
         table = runs.groupby("size")["accuracy"].agg(["min", "mean", "max"])
         sizes, means = table.index.to_numpy(), table["mean"].to_numpy()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from textclf_core.arrays import Array
 from textclf_core.explore.diagrams import arrow, blank_canvas, box, label
-from textclf_core.explore.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Picture, new_figure
+from textclf_core.explore.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, Picture, new_figure
 from textclf_core.models.training import rate_factor
 
 
@@ -90,7 +90,9 @@ def plot_pairs(cosines: Array, rows: Sequence[str], columns: Sequence[str]) -> P
     axes.set_xticks(
         range(len(columns)), [text.replace(" ", "\n", 2).replace("\n", " ", 1) for text in columns]
     )
-    axes.set(title="Each question is nearest to its own answer", xlabel="answer", ylabel="question")
+    axes.set(
+        title="Each question has its largest cosine with its own answer", xlabel="answer", ylabel="question"
+    )
     right = int((cosines.argmax(axis=1) == np.arange(len(rows))).sum())
     return Picture(
         figure, f"A grid of cosines. In {right} of {len(rows)} rows the true pair's is the largest."
@@ -137,20 +139,22 @@ def plot_schedule(rate: float, steps: int, warm_up: float) -> Picture:
     label(axes, (warm_up * steps / 2, 1.12 * rate), "warm-up")
     axes.set(title="The rate rises, holds and falls", xlabel="training step", ylabel="learning rate η")
     axes.set(xlim=(0, steps), ylim=(0, 1.25 * rate))
+    axes.ticklabel_format(axis="y", style="plain")
     return Picture(figure, f"The learning rate rises to {rate:g}, holds until half-way, and falls to zero.")
 
 
 def plot_costs(results: pd.DataFrame) -> Picture:
     """Plot each run's accuracy against its training time. `results` has model, accuracy and seconds."""
     figure, axes = new_figure(height=3.2)
-    # The first two look as they do in the lesson's learning curves.
+    # Each has its colour from the lesson's learning curves, and from lesson 16's last picture.
     looks = {"Naive Bayes": (BLUE, "o"), "frozen E5": (ORANGE, "s"), "fine-tuned E5": (GREEN, "D")}
     for name, runs in results.groupby("model", sort=False):
-        colour, marker = looks.get(str(name), (PURPLE, "^"))
+        colour, marker = looks.get(str(name), (GREY, "^"))
         axes.plot(runs["seconds"], 100 * runs["accuracy"], marker, color=colour, ms=9, label=name, alpha=0.8)
     axes.set(title="Pretraining brings the gain, and fine-tuning adds little", xscale="log")
     axes.set(xlabel="seconds of processor time to train on our labels", ylabel="test accuracy (%)")
     axes.margins(0.1, 0.15)
+    axes.xaxis.set_major_formatter("{x:g}")
     figure.legend(loc="outside right center", frameon=True)
     means = results.groupby("model", sort=False)["accuracy"].mean()
     scores = ", ".join(f"{name} {mean:.0%}" for name, mean in means.items())

@@ -17,9 +17,9 @@ def plot_scoreboard(board: pd.DataFrame, title: str = "Accuracy, and what it cos
     height = max(2.6, 0.95 + 0.19 * len(board))
     figure, (left, right) = new_figure(2, height=height, width_ratios=(5, 2), sharey=True)
     rows, close = np.arange(len(board)), (board["p_value"] >= 0.05).to_numpy()
-    for chosen, colour, marker, name in ((close, BLUE, "o", "p ≥ 0.05"), (~close, GREY, "s", "p < 0.05")):
+    for chosen, colour, marker, sign in ((close, BLUE, "o", "≥"), (~close, GREY, "s", "<")):
         left.hlines(rows[chosen], board["low"][chosen], board["high"][chosen], color=colour)
-        left.plot(board["accuracy"][chosen], rows[chosen], marker, color=colour, label=name)
+        left.plot(board["accuracy"][chosen], rows[chosen], marker, color=colour, label=f"p-value {sign} 0.05")
         right.plot(board["seconds"][chosen].clip(lower=0.01), rows[chosen], marker, color=colour)
     names = [f"{name}{' (failed)' if error else ''}" for name, error in board["error"].items()]
     left.set_yticks(rows, names, size=11, parse_math=False)

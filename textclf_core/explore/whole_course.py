@@ -7,9 +7,9 @@ import pandas as pd
 from textclf_core.explore.figures import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Picture, new_figure
 
 RECORD = Path(__file__).with_name("whole_course.csv")
-CURVES = {"Naive Bayes": BLUE, "CNN": INK, "mean word vectors": SKY}
+CURVES = {"Naive Bayes": BLUE, "CNN": INK, "mean word vectors": PURPLE}
 CURVES |= {"transformer, frozen": ORANGE, "transformer, fine-tuned": GREEN}  # in lesson 15's colours
-UNLABELLED = {"prompted": RED, "Naive Bayes, model-labelled": PURPLE}
+UNLABELLED = {"prompted": RED, "Naive Bayes, model-labelled": SKY}
 SHOWN_AS = {  # by lesson 16, the record's own names for these could mean several models
     "frozen language model": "frozen LSTM (lesson 07)",
     "transformer, frozen": "frozen E5",

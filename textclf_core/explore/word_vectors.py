@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 
 from textclf_core.data.corpus import Corpus
 from textclf_core.explore.curves import draw_learning_curves
-from textclf_core.explore.figures import BLUE, GREEN, INK, new_figure
+from textclf_core.explore.figures import BLUE, GREEN, INK, PURPLE, new_figure
 from textclf_core.explore.kit.controls import slider, stops, text_box
 from textclf_core.explore.kit.explorer import Explorer, Frame
 from textclf_core.explore.kit.markup import chip, cut_note, paragraph, tint, weighted_words
@@ -143,14 +143,14 @@ def explore_labels(
         counting = NaiveBayes().fit(bag.fit_transform(sample.texts), sample.labels)
         on_means = make_pipeline(StandardScaler(), LogisticRegression(C=0.01))
         on_means.fit(np.array([mean_of[text] for text in sample.texts]), sample.labels)
-        rows.append(("mean vectors", size, seed, on_means.score(held_out, dev.labels)))
         rows.append(("Naive Bayes", size, seed, counting.score(bag.transform(dev.texts), dev.labels)))
+        rows.append(("mean vectors", size, seed, on_means.score(held_out, dev.labels)))
         if seed == 0:
             evidence = dict(zip(bag.get_feature_names_out(), counting.evidence(), strict=True))
             votes[size] = [evidence.get(word) for word in OPINIONS], on_means.decision_function(opinions)
     curves = pd.DataFrame(rows, columns=["model", "size", "seed", "accuracy"])
     figure, axes = new_figure(height=2.8)
-    alt = draw_learning_curves(axes, curves)
+    alt = draw_learning_curves(axes, curves, colours=[BLUE, PURPLE])  # as in lesson 16's last picture
     axes.set(title="Word vectors help most when labels are few", ylabel="dev accuracy")
     marker = axes.axvline(sizes[0], color=INK, ls=":", lw=1.5)
 

@@ -101,7 +101,7 @@ def test_the_verdict_heeds_a_rare_class_on_which_tied_models_differ():
 
 def test_a_class_that_all_tied_models_miss_alike_is_no_difference():
     models = dict.fromkeys("AB", Scripted({"c": (8, "a")}))
-    assert assess(distinct({"a": 300, "b": 300, "c": 60}), models).verdict.endswith("“B” (p ≥ 0.05).")
+    assert assess(distinct({"a": 300, "b": 300, "c": 60}), models).verdict.endswith("“B” (p-value ≥ 0.05).")
 
 
 def test_the_permutation_test_agrees_with_trying_every_swap():
