@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import print_table
+from benchmarks.measure import growth, print_table
 
 SIZES = (25_000, 250_000)
 WRITE = "from benchmarks.commands import write_sentences; import sys; write_sentences(sys.argv[1])"
@@ -59,13 +59,7 @@ def scaling(folder: Path) -> Iterator[dict[str, str]]:
     for name, arguments in commands.items():
         seconds, megabytes, errors = zip(*(run(*arguments(size)) for size in SIZES), strict=True)
         assert not any(errors), errors
-        yield {
-            "command": name,
-            "seconds": "{:.1f} → {:.1f}".format(*seconds),
-            "time": f"{seconds[1] / seconds[0]:.1f}×",
-            "peak MB": "{:.0f} → {:.0f}".format(*megabytes),
-            "memory": f"{megabytes[1] / megabytes[0]:.1f}×",
-        }
+        yield {"command": name} | growth(seconds, megabytes)
 
 
 def limits(folder: Path) -> Iterator[dict[str, str]]:

@@ -3,7 +3,7 @@
 import gc
 import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -27,6 +27,16 @@ def peak_megabytes(work: Callable[[], Any]) -> float:
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
+
+
+def growth(seconds: Sequence[float], megabytes: Sequence[float]) -> dict[str, str]:
+    """Return a table's cells for the time and memory on a small input and a large one."""
+    return {
+        "seconds": "{:.2f} → {:.2f}".format(*seconds),
+        "time": f"{seconds[1] / seconds[0]:.1f}×",
+        "peak MB": "{:.0f} → {:.0f}".format(*megabytes),
+        "memory": f"{megabytes[1] / megabytes[0]:.1f}×",
+    }
 
 
 def print_table(rows: Iterable[Mapping[str, Any]]) -> None:

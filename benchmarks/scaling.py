@@ -17,7 +17,7 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks.measure import cpu_seconds, peak_megabytes, print_table
+from benchmarks.measure import cpu_seconds, growth, peak_megabytes, print_table
 from textclf_core import compare, load_corpus, read_corpus
 from textclf_core.evaluation.candidates import bag_of_words_models
 
@@ -47,22 +47,14 @@ def steps(path: Path) -> dict[str, Callable[[], Any]]:
 
 def rows(small: Path, large: Path, repeats: int) -> Iterator[dict[str, str]]:
     """Measure each step on both files, and then add them up."""
-
-    def row(name: str, seconds: list[float], megabytes: list[float]) -> dict[str, str]:
-        return {
-            "step": name,
-            "seconds": "{:.2f} → {:.2f}".format(*seconds),
-            "time": f"{seconds[1] / seconds[0]:.1f}×",
-            "peak MB": "{:.0f} → {:.0f}".format(*megabytes),
-            "memory": f"{megabytes[1] / megabytes[0]:.1f}×",
-        }
-
     both, times, peaks = (steps(small), steps(large)), [], []
     for name in both[0]:
         times.append([cpu_seconds(work[name], repeats)[0] for work in both])
         peaks.append([peak_megabytes(work[name]) for work in both])
-        yield row(name, times[-1], peaks[-1])
-    yield row("all", [*map(sum, zip(*times, strict=True))], [*map(max, zip(*peaks, strict=True))])
+        yield {"step": name} | growth(times[-1], peaks[-1])
+    yield {"step": "all"} | growth(
+        [*map(sum, zip(*times, strict=True))], [*map(max, zip(*peaks, strict=True))]
+    )
 
 
 def main() -> None:
