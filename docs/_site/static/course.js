@@ -1,6 +1,6 @@
 // Whatever is too wide for the screen says that it scrolls, and can be scrolled from the keyboard.
 {
-  const WIDE = "div.math, .table-wrapper, .output.text_html, .highlight pre, .replay-caption";
+  const WIDE = "div.math, p:has(> span.math):not(table p), .table-wrapper, .output.text_html, .highlight pre, .replay-caption";
   const mark = box => {
     const scrolls = box.scrollWidth > box.clientWidth + 1;
     box.classList.toggle("more-right", scrolls && box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
@@ -34,6 +34,7 @@
 document.querySelectorAll("p.caption[role=heading]").forEach(caption => caption.setAttribute("aria-level", 2));
 document.querySelector("aside.sidebar-drawer")?.setAttribute("aria-label", "The course");
 document.querySelector("aside.toc-drawer")?.setAttribute("aria-label", "This page");
+document.querySelector("#search-results")?.insertAdjacentHTML("beforebegin", "<h1>Search</h1>");
 for (const formula of document.querySelectorAll("th > p > .math:only-child")) {
   formula.before(Object.assign(document.createElement("span"), {className: "visually-hidden", textContent: "formula "}));
 }
