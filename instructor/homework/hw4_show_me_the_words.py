@@ -30,9 +30,9 @@ from textclf_core.teaching.exercises.hw4 import check
 #
 # Lesson 07 gave the GRU's formulas. Here they are in full, for an embedding $x$ of $D$ numbers and an old state $h$ of $H$ numbers. First come two products, each with a bias of its own. Each result has $3H$ entries, which we cut into three equal parts:
 #
-# $$[\,p_{\text{reset}} \;;\; p_{\text{update}} \;;\; p_{\text{new}}\,] = xW + b \qquad\qquad [\,q_{\text{reset}} \;;\; q_{\text{update}} \;;\; q_{\text{new}}\,] = hU + b'$$
+# $$[\,s_{\text{reset}} \;;\; s_{\text{update}} \;;\; s_{\text{new}}\,] = xW + b \qquad\qquad [\,s'_{\text{reset}} \;;\; s'_{\text{update}} \;;\; s'_{\text{new}}\,] = hU + b'$$
 #
-# $$\text{reset} = \sigma(p_{\text{reset}} + q_{\text{reset}}) \qquad \text{update} = \sigma(p_{\text{update}} + q_{\text{update}}) \qquad \text{new} = \tanh(p_{\text{new}} + \text{reset} \odot q_{\text{new}})$$
+# $$\text{reset} = \sigma(s_{\text{reset}} + s'_{\text{reset}}) \qquad \text{update} = \sigma(s_{\text{update}} + s'_{\text{update}}) \qquad \text{new} = \tanh(s_{\text{new}} + \text{reset} \odot s'_{\text{new}})$$
 #
 # The next state is $\text{update} \odot h + (1 - \text{update}) \odot \text{new}$. This is torch's form. Some books swap the two shares, or apply the reset gate before $U$, so don't work from memory.
 #
@@ -44,11 +44,11 @@ from textclf_core.teaching.exercises.hw4 import check
 # %% nbgrader={"grade": false, "grade_id": "gru_cell_step", "locked": false, "schema_version": 3, "solution": true}
 def gru_cell_step(x, h, W, U, b, b2):
     ### BEGIN SOLUTION
-    p_reset, p_update, p_new = (x @ W + b).chunk(3, dim=1)
-    q_reset, q_update, q_new = (h @ U + b2).chunk(3, dim=1)
-    reset = torch.sigmoid(p_reset + q_reset)
-    update = torch.sigmoid(p_update + q_update)
-    new = torch.tanh(p_new + reset * q_new)
+    x_reset, x_update, x_new = (x @ W + b).chunk(3, dim=1)
+    h_reset, h_update, h_new = (h @ U + b2).chunk(3, dim=1)
+    reset = torch.sigmoid(x_reset + h_reset)
+    update = torch.sigmoid(x_update + h_update)
+    new = torch.tanh(x_new + reset * h_new)
     return update * h + (1 - update) * new
     ### END SOLUTION
 
@@ -135,9 +135,9 @@ check.hidden(
 #
 # Mean pooling gives each of a text's $n$ states the weight $1/n$, be it *the* or *masterpiece*. Attention lets the network choose the weights. A small MLP gives each state a score $e_i$, a softmax over the text turns the scores into weights $a_i$, and the text's vector is the weighted mean:
 #
-# $$e_i = v \cdot \tanh(h_i A) \qquad\qquad a_i = \frac{\exp e_i}{\sum_{j=1}^{n} \exp e_j} \qquad\qquad \phi(d) = \sum_{i=1}^{n} a_i\, h_i$$
+# $$e_i = w \cdot \tanh(h_i A) \qquad\qquad a_i = \frac{\exp e_i}{\sum_{j=1}^{n} \exp e_j} \qquad\qquad \phi(d) = \sum_{i=1}^{n} a_i\, h_i$$
 #
-# The matrix $A$ and the vector $v$ are learned with everything else. Think of $v$ as a question that is put to every word: "do you carry an opinion?" If all the scores are equal, this is mean pooling again.
+# The matrix $A$ and the vector $w$ are learned with everything else. Think of $w$ as a question that is put to every word: "do you carry an opinion?" If all the scores are equal, this is mean pooling again.
 #
 # The trouble, as ever, is padding. The softmax must run over the real tokens only. The usual method is to give the padding the score $-\infty$, but an empty text then gets $0/0$, and a single NaN spreads through the gradient to every weight of the network.
 #
@@ -184,7 +184,7 @@ check.hidden(
 # %% [markdown]
 # ### Question 4 · Pool (10 points)
 #
-# `states` has the shape (texts, positions, H), `A` is (H, M) and `v` is (M,), where $M$ is the size of the MLP's hidden layer. `weigh(scores)` does the work of question 3 for you: it takes scores of the shape (texts, positions), and returns their weights. Return $\phi(d)$ for every text, with the shape (texts, H).
+# `states` has the shape (texts, positions, H), `A` is (H, M) and the vector $w$, called `v` here, is (M,), where $M$ is the size of the MLP's hidden layer. `weigh(scores)` does the work of question 3 for you: it takes scores of the shape (texts, positions), and returns their weights. Return $\phi(d)$ for every text, with the shape (texts, H).
 #
 # So that you can follow it by hand, the check's `weigh` is simpler than a softmax. Call the one that you are given.
 

@@ -10,9 +10,9 @@
 # - read a confusion matrix, and choose between accuracy, precision, recall and macro-F1.
 
 # %% [markdown]
-# Welcome. You need Python and a little NumPy today. Later lessons also use basic probability and derivatives, and they explain the rest as it comes.
+# Welcome. You need Python and a little NumPy today. Later lessons also use basic probability and derivatives.
 #
-# This page is a notebook: prose, with cells of code that you can run and change. Click on the cell below and press **Shift + Enter** to run it and move on. Work from the top down, since later cells use what earlier ones made. You cannot break anything. If you get confused, choose **Run ▸ Restart Kernel and Run All Cells**. The *kernel* is the Python process behind the page.
+# This page is a notebook: prose, with cells of code that you can run and change. Click on the cell below and press **Shift + Enter** to run it and move on. Work from the top down, since later cells use what earlier ones made. If you get confused, choose **Run ▸ Restart Kernel and Run All Cells**. The *kernel* is the Python process behind the page.
 #
 # > **On Binder, download your work.** Binder lends you a computer, and takes it back with all its files after about ten idle minutes. Saving is not enough. Choose **File ▸ Download** before each break, and drag that file into the file list when you come back. On your own computer your work stays in the `my-course` folder.
 
@@ -42,9 +42,9 @@ model.fit(train.texts, train.labels)
 model.predict(["A warm, funny and moving film.", "A tedious, lifeless mess."])
 
 # %% [markdown]
-# That is a working classifier. Nobody told it that *warm* is praise and *tedious* is not. It read about six thousand sentences from film reviews, each marked positive or negative, and worked that out in less than a second. `BagOfWords` counts the words of a text, `NaiveBayes` learns from the counts, and `make_pipeline` joins the two. By lesson 03 you will be able to write both yourself.
+# That is a working classifier. It learned that *warm* is positive and *tedious* negative from about six thousand labelled sentences, in less than a second. `BagOfWords` counts the words of a text, `NaiveBayes` learns from the counts, and `make_pipeline` joins the two.
 #
-# The next cell makes an **explorer**: a display with controls, which answers as you move them. Most come with a question. Settle on an answer *before* you touch the controls, because a wrong prediction is the quickest way to learn. Then click on "What happened". If you see no controls, you are looking at a saved picture, so run the cell.
+# The next cell makes an **explorer**: a display with controls. Answer its question *before* you touch them, because a wrong prediction is the quickest way to learn. Then click on "What happened". If you see only a saved picture, run the cell.
 
 # %% [markdown] tags=["slide"]
 # ### Try to fool it
@@ -57,7 +57,7 @@ figures.explore_verdict(model)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# It takes "I could not stop watching" for a complaint. It weighs each word alone, and critics tend to write *could* and *not* when they are unhappy. Sarcasm fools it too: try "A masterpiece, if you need to fall asleep." With an empty box it has nothing to go on, and the bar splits in half. Keep your best trick sentence, and try it on the models to come.
+# It calls that negative. It weighs each word alone, and critics tend to write *could* and *not* when they are unhappy. Sarcasm fools it too: try "A masterpiece, if you need to fall asleep." Keep your best trick sentence, and try it on the models to come.
 #
 # </details>
 
@@ -72,7 +72,7 @@ figures.explore_guesses(model, dev[[8, 19, 20, 9, 12]])
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# The model gets three. It misses the two in which the praise lies in how the words are put together: "packed with telling scenes" holds no word that is positive by itself. You probably won. But we picked these five, and five reviews prove little anyway. How good is the model really? Answering that well takes the rest of this lesson.
+# The model gets three. It misses two whose meaning lies in how the words are put together: "packed with telling scenes" holds no word that is positive by itself. But five reviews that we picked prove little. How good is the model really?
 #
 # </details>
 
@@ -91,7 +91,7 @@ figures.explore_guesses(model, dev[[8, 19, 20, 9, 12]])
 # It learns from a **corpus**: a collection of documents, each with a **label** that gives its true class.
 
 # %% [markdown]
-# Why learn, when we could write rules? Try it. "If the review says *good*, it is positive" fails on "no good", and says nothing about the great majority of reviews, which don't use the word. Each repair needs another, and you must begin again for each new task and language. So we write a **model**, a formula with adjustable numbers in it, and let **training** set those numbers from labelled examples. This is called **supervised learning**.
+# Why not write rules? "If the review says *good*, it is positive" fails on "no good", and says nothing about most reviews. Each fix needs another, and each new task or language needs new rules. So we write a **model**, a formula with adjustable numbers in it, and let **training** set those numbers from labelled examples. This is called **supervised learning**.
 #
 # Before you train on any corpus, read some of it.
 
@@ -100,14 +100,14 @@ for text, label in zip(train.texts[2:10], train.labels[2:10], strict=True):
     print(f"{label:9}", text[:95])
 
 # %% [markdown]
-# These are single sentences from the Rotten Tomatoes website, already in lower case. Three corpora come with the course, and none needs a network. They differ in ways that will change which model wins.
+# These are single sentences from the Rotten Tomatoes website. Three corpora come with the course, and they differ in ways that will change which model wins.
 
 # %% tags=["slide"]
-corpora = {"rotten": reviews, "imdb": load_corpus("imdb"), "bbc": load_corpus("bbc")}
+corpora = {reviews.name: reviews, "imdb": load_corpus("imdb"), "bbc": load_corpus("bbc")}
 pd.concat({name: corpus.summary() for name, corpus in corpora.items()})
 
 # %% [markdown]
-# A sentence of `rotten` (Pang and Lee, 2005) gives a model about twenty words to go on. `imdb` (Maas and others, 2011) holds whole reviews by members of the public, about nine times as long, and some of them use strong language. `bbc` (Greene and Cunningham, 2006) holds news articles on five topics.
+# A sentence of `rotten` (Pang and Lee, 2005) has about twenty words. `imdb` (Maas and others, 2011) holds whole reviews by the public, about nine times as long, some with strong language. `bbc` (Greene and Cunningham, 2006) holds news articles on five topics.
 
 # %% [markdown] tags=["slide"]
 # ## How good is it?
@@ -123,7 +123,7 @@ pd.concat({name: corpus.summary() for name, corpus in corpora.items()})
 #
 # `truth` and `predicted` are NumPy arrays of labels. Return the accuracy, a number between 0 and 1.
 #
-# Every exercise works the same way. Put your code in place of the line that says `raise NotImplementedError`, run that cell, and then run the `check` cell below it. The check tries your function on several inputs. If one goes wrong it shows you which, and it knows the usual mistakes. Hints and a solution are folded underneath. Nothing later depends on an exercise, so you can always come back to it.
+# In every exercise, put your code in place of `raise NotImplementedError`, run that cell, and then run the `check` below it. The check tries several inputs, and explains the usual mistakes. Hints and a solution are folded underneath. Nothing later depends on an exercise.
 
 
 # %%
@@ -146,17 +146,17 @@ check(accuracy)
 # Here is a rival. It memorises the training reviews, and calls anything else positive.
 
 # %% tags=["same-slide"]
-memory = dict(zip(train.texts, train.labels, strict=True))
+memory = dict(zip(train.texts, train.labels, strict=True))  # model.classes_ is ["negative", "positive"]
 
 for name, part in [("seen in training", train), ("never seen", dev)]:
-    recalled = np.array([memory.get(text, "positive") for text in part.texts])
+    recalled = np.array([memory.get(text, model.classes_[-1]) for text in part.texts])
     rival, ours = np.mean(recalled == part.labels), model.score(part.texts, part.labels)
     print(f"{name:17} memoriser {rival:6.1%}   our model {ours:.1%}")
 
 # %% [markdown]
-# On the reviews that it has seen, the memoriser is perfect. On new ones it is no better than a coin. Our own model (whose `score` is its accuracy) has a milder case of the same trouble, and drops from about 95% to about 77%. Part of what it learned was true only of those particular sentences.
+# The memoriser is perfect on the reviews that it has seen, and no better than a coin on new ones. Our own model (whose `score` is its accuracy) has a milder case of the same trouble, and drops from about 95% to about 77%. Part of what it learned was true only of those particular sentences.
 #
-# What we care about is **generalisation**, which means doing well on new documents. The only way to measure it is to hold some documents out of training. That is what the second of our five lines did.
+# We care about **generalisation**: doing well on new documents. To measure it, we hold some documents out of training, as the second of our five lines did.
 
 # %% tags=["slide"]
 figures.draw_split(train, dev, test)
@@ -165,7 +165,7 @@ figures.draw_split(train, dev, test)
 # Learn on the **training set**. Make every choice on the **validation set**, also called the **dev set**. Look at the **test set** once, when all the choices are made.
 
 # %% [markdown]
-# Why hold out two sets? Suppose that you try fifty models, and keep the one that does best on the dev (development) set. It won partly because it is good, and partly because it was lucky with those particular reviews. So its dev accuracy is too high. The test set had no say in the choice, so it gives a fair measure, but only while you leave it alone. Once you change your model because of a test score, the test set has become a second dev set.
+# Why hold out two sets? Suppose that you try fifty models, and keep the one that does best on the dev (development) set. It won partly because it is good, and partly because it was lucky with those particular reviews. So its dev accuracy is too high. The test set took no part in the choice, so it gives a fair measure. But once you change your model because of a test score, it has become a second dev set.
 #
 # `split` shuffles the corpus and gives each set the same mix of classes. It also keeps copies of a text together, or the memoriser would get those right too. The **seed** fixes the shuffle, so that you get the same sets as everyone else.
 
@@ -180,16 +180,17 @@ print(f"Always {majority}: {np.mean(dev.labels == majority):.1%}")
 print(f"Our model:       {model.score(dev.texts, dev.labels):.1%}")
 
 # %% [markdown]
-# Our two classes are the same size, so the baseline gets half, and 77% shows real learning. But classes are seldom the same size. Most payments are not fraud, and most comments are not abuse.
+# Our two classes are the same size, so the baseline gets half, and 77% shows real learning. But classes are seldom the same size. Most payments are not fraud.
 #
-# Suppose that you work for a studio whose new film is a *flop*, a failure. Only one review in ten is positive, and you must find those for the poster. We can stage that by dropping most of the positive reviews from the dev set.
+# Suppose that you work for a studio whose new film is a *flop*, a failure. Only one review in ten is positive, and you must find those for the poster. We imitate that by dropping most of the dev set's positive reviews.
 
 # %% tags=["slide"]
-negative, positive = np.flatnonzero(dev.labels == "negative"), np.flatnonzero(dev.labels == "positive")
-flop = dev[np.concatenate([negative, positive[: len(negative) // 9]])]  # one review in ten is positive
+rare = model.classes_[-1]  # "positive"
+others, wanted = np.flatnonzero(dev.labels != rare), np.flatnonzero(dev.labels == rare)
+flop = dev[np.concatenate([others, wanted[: len(others) // 9]])]  # one review in ten is positive
 predicted = model.predict(flop.texts)
 
-print(f"Always negative: {np.mean(flop.labels == 'negative'):.1%}")
+print(f"Always {majority}: {np.mean(flop.labels == majority):.1%}")
 print(f"Our model:       {np.mean(flop.labels == predicted):.1%}")
 
 # %% [markdown] tags=["same-slide"]
@@ -201,12 +202,12 @@ print(f"Our model:       {np.mean(flop.labels == predicted):.1%}")
 # A **confusion matrix** counts the documents by their true class and their predicted class.
 
 # %% tags=["same-slide"]
-plot_confusion(flop.labels, predicted, "Most praise is found, among many false alarms")
+plot_confusion(flop.labels, predicted, "Most positives are found, with many false alarms")
 
 # %% [markdown]
 # The blue diagonal holds the right answers, and accuracy is its share of the whole. The two orange cells are different kinds of mistake.
 #
-# Pick the class that you are hunting for, and say that the model **flags** a document when it predicts that class. A flagged document is a **true positive** (TP) if it does belong to the class, and a **false positive** (FP), or false alarm, if it doesn't. A document left unflagged is a **false negative** (FN), or miss, if it belongs to the class, and a **true negative** (TN) otherwise. In these names *positive* means "flagged", as in a medical test. It is only by chance that our class is called positive too.
+# Pick the class that you want to find, and say that the model **flags** a document when it predicts that class. A flagged document is a **true positive** (TP) if it does belong to the class, and a **false positive** (FP), or false alarm, if it doesn't. A document left unflagged is a **false negative** (FN), or miss, if it belongs to the class, and a **true negative** (TN) otherwise. Here *positive* means "flagged", as in a medical test, whatever the class is called.
 
 # %% [markdown] tags=["slide"]
 # ### Precision and recall
@@ -220,7 +221,7 @@ plot_confusion(flop.labels, predicted, "Most praise is found, among many false a
 # Precision looks down a column of the confusion matrix, and recall looks along a row.
 
 # %% [markdown]
-# Take a tiny case. Of ten reviews, four are positive. A model flags two, and both are positive. So $TP = 2$, $FP = 0$ and $FN = 2$. Its precision is $2/2$ and its recall is $2/4$: you can trust what it finds, but it finds only half. Neither measure counts the true negatives, so a great pile of easy negatives earns nothing.
+# Take a tiny case. Of ten reviews, four are positive. A model flags two, and both are positive. So $TP = 2$, $FP = 0$ and $FN = 2$. Its precision is $2/2$ and its recall is $2/4$: you can trust what it finds, but it finds only half. Neither measure counts the true negatives.
 #
 # ### Exercise 2 · Precision and recall
 #
@@ -257,11 +258,11 @@ measures = precision_recall_fscore_support(flop.labels, predicted)
 pd.DataFrame(measures, ["precision", "recall", "F1", "documents"], model.classes_).T.round(2)
 
 # %% [markdown]
-# Each class can take its turn as the one that we hunt for, so each has its own row. Check the positive row against the confusion matrix above. The model finds most of the positive reviews, but only about one in four of those that it flags is really positive.
+# Each class has its own row. Check the positive one against the confusion matrix: the model finds most positive reviews, but only about one in four that it flags is positive.
 #
-# F1 is the **harmonic mean** of the two measures: turn both upside down, average them, and turn the result back. Upside down they are $(TP + FP)/TP$ and $(TP + FN)/TP$, whose average is $(2\,TP + FP + FN)/(2\,TP)$, and turning that over gives the second form above. This kind of mean stays near the smaller number. Flagging all of the flop's reviews has precision 0.1 and recall 1. Their ordinary mean is a generous 0.55, but F1 is 0.18.
+# F1 is the **harmonic mean** of the two measures: invert both, average them, and invert the result. The inverses are $(TP + FP)/TP$ and $(TP + FN)/TP$, whose average is $(2\,TP + FP + FN)/(2\,TP)$. Inverting that gives the second form above. This kind of mean stays near the smaller number. Flagging all of the flop's reviews has precision 0.1 and recall 1. Their ordinary mean is a generous 0.55, but F1 is 0.18.
 #
-# Can we trade one for the other? As the bar in the first explorer showed, the model gives more than a verdict. It gives a probability, P(positive). So far we have flagged a review when that is above 0.5, but this **threshold** is ours to choose.
+# Can we trade one for the other? The model gives a probability, P(positive). So far we have flagged a review when that is above 0.5, but this **threshold** is ours to choose.
 
 # %% [markdown] tags=["slide"]
 # ### Where to draw the line
@@ -269,14 +270,14 @@ pd.DataFrame(measures, ["precision", "recall", "F1", "documents"], model.classes
 # **Predict first.** As the threshold rises, what happens to precision and to recall? Which of them changes if you switch to the flop?
 
 # %% tags=["same-slide"]
-figures.explore_threshold(model, {"half are positive": dev, "the flop: 1 in 10 is positive": flop})
+figures.explore_threshold(model, {"the whole dev set": dev, f"the flop: 1 in 10 is {rare}": flop}, rare)
 
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# Raising the threshold can only unflag reviews, so recall can only fall. Precision mostly rises, because the reviews that remain are the model's surest. At 0.9 more than nine in ten flagged reviews are positive, but we find only about half of the positive ones.
+# A higher threshold flags fewer reviews, so recall can only fall. Precision mostly rises, because the reviews that remain are the model's surest. At 0.9 more than nine in ten flagged reviews are positive, but we find only about half of the positive ones.
 #
-# On the flop, recall keeps much the same shape, since it looks only at the positive reviews. Precision drops a long way, since the same false alarms now stand beside a ninth of the hits. The model has not changed at all. Precision depends on how rare the class is, so measure it on the mix that you will really meet.
+# On the flop, recall keeps much the same shape, since it looks only at the positive reviews. Precision drops a long way, since the same false alarms now stand beside a ninth of the hits. So precision depends on how rare the class is: measure it on the mix that you will really meet.
 #
 # No threshold is right for every job. The poster needs three good quotations, so set it high. A first screen for threats, which a person will then read, must miss nothing, so set it low.
 #
@@ -296,7 +297,7 @@ topics = news_model.predict(news_dev.texts)
 plot_confusion(news_dev.labels, topics, "These topics are far easier than opinions")
 
 # %% [markdown]
-# Nearly everything is on the diagonal. An article gives away its topic with dozens of words, while a critic's one sentence may turn on a single *but*. The orange cells tell you what an accuracy cannot, which is *what* gets taken for what. Here the few mistakes all involve `tech`, whose stories can also be about companies, laws or music.
+# Nearly everything is on the diagonal. An article gives away its topic with dozens of words, while a critic's one sentence may turn on a single *but*. The orange cells show *which* classes are confused. The few mistakes all involve `tech`, whose stories can also be about companies, laws or music.
 
 # %% [markdown] tags=["slide"]
 # ### Macro-F1
@@ -308,7 +309,7 @@ plot_confusion(news_dev.labels, topics, "These topics are far easier than opinio
 # Accuracy gives each *document* one vote. Macro-F1 gives each *class* one vote, however rare it is.
 
 # %% tags=["same-slide"]
-for name, answers in [("Always negative", ["negative"] * len(flop)), ("Our model", predicted)]:
+for name, answers in [(f"Always {majority}", [majority] * len(flop)), ("Our model", predicted)]:
     macro = f1_score(flop.labels, answers, average="macro")
     print(f"{name:16} accuracy {np.mean(flop.labels == answers):.2f}   macro-F1 {macro:.2f}")
 
@@ -319,7 +320,7 @@ for name, answers in [("Always negative", ["negative"] * len(flop)), ("Our model
 #
 # ### Exercise 3 · Macro-F1 from the matrix (harder)
 #
-# `counts` is a confusion matrix for any number of classes, as a NumPy array. As in our pictures, the rows are the true classes and the columns are the predicted ones. Return the macro-F1. Every class has at least one document, but a class may never be predicted. Can you do it without a loop?
+# `counts` is a confusion matrix for any number of classes, as a NumPy array. The rows are the true classes, and the columns the predicted ones. Return the macro-F1. Every class has at least one document, but a class may never be predicted. Can you do it without a loop?
 
 
 # %%
@@ -343,15 +344,14 @@ check(macro_f1)
 # Numbers say how often a model is wrong. To learn why, read the dev reviews on which it was most confidently wrong. `predict_proba` gives a column of probabilities for each class, in alphabetical order.
 
 # %% tags=["same-slide"]
-p_positive = model.predict_proba(dev.texts)[:, 1]
-error = np.abs(p_positive - (dev.labels == "positive"))
-for row in np.argsort(-error)[:4]:
-    print(f"Labelled {dev.labels[row]}, but P(positive) = {p_positive[row]:.3f}\n   {dev.texts[row]}")
+p_true = model.predict_proba(dev.texts)[dev.labels[:, None] == model.classes_]  # the true class's column
+for row in np.argsort(p_true)[:4]:
+    print(f"Labelled {dev.labels[row]}, to which the model gives {p_true[row]:.3f}\n   {dev.texts[row]}")
 
 # %% [markdown]
-# The first and the last need an ear for grammar: "without any passion", "certainly isn't dull". But would *you* have called the second one positive? Each label is the verdict of a whole review, and we see only one sentence of it. Some labels cannot be told from the text, so no model will reach 100% here.
+# The first and the last depend on grammar: "without any passion", "certainly isn't dull". But would *you* have called the second one positive? Each label is the verdict of a whole review, and we see only one sentence of it. Some labels cannot be told from the text, so no model will reach 100% here.
 #
-# We have made all the choices that we are going to make, so we may now open the test set.
+# Our choices are made, so we may open the test set.
 
 # %% tags=["slide"]
 a, N = model.score(test.texts, test.labels), len(test)
@@ -361,20 +361,20 @@ print(f"Test accuracy: {a:.1%} ± {2 * np.sqrt(a * (1 - a) / N):.1%}, on {N:,} r
 # **An accuracy is an estimate.** Other test reviews would give another. An accuracy $a$ on $N$ documents has a **margin of error** of about $2\sqrt{a(1-a)/N}$, as an opinion poll does.
 
 # %% [markdown]
-# About 19 times in 20, the accuracy on all reviews of this kind lies within that margin. So be slow to cheer a gain of one point. In this course we repeat experiments over several seeds before we believe them, and lesson 12 shows how to test whether one model really beats another.
+# About 19 times in 20, the accuracy on all reviews of this kind lies within that margin. So a gain of one point may be luck. We will repeat experiments over several seeds, and lesson 12 tests whether one model really beats another.
 
 # %% [markdown] tags=["slide"]
 # ## The road ahead
 #
-# These **probe** sentences will go through every model of the course. Today's gets two of the six wrong.
+# These **probe** sentences will go through every model of the course. Here are today's probabilities.
 
 # %% tags=["same-slide"]
-pd.DataFrame({"P(positive)": model.predict_proba(PROBES)[:, 1]}, index=PROBES).round(2)
+pd.DataFrame(model.predict_proba(PROBES), PROBES, model.classes_).round(2)
 
 # %% [markdown]
-# It calls "not bad at all" and "funny , not boring" negative, and it cannot tell the last two probes apart. Doing better will take us from counting words, through networks that read them in order, to models that have read far more than our reviews.
+# It wrongly calls "not bad at all" and "funny , not boring" negative, and it cannot tell the last two probes apart. Doing better will take us from counting words, through networks that read them in order, to models that have read far more than our reviews.
 #
-# All of those models fit one picture. A text becomes a list of numbers, its **features** $\phi(d)$ (the Greek letter phi). Each feature is multiplied by a **weight**, and the results are added up to give each class a **score** $z$. The highest score wins. (This is no relation of `model.score`, the accuracy.) A **loss** measures how badly the scores fit the labels, and training looks for the weights $w$ that make it small. Each lesson changes one part of this picture.
+# All of those models fit one picture. A text becomes a list of numbers, its **features** $\phi(d)$ (the Greek letter phi). Each feature is multiplied by a **weight**, and the results are added up to give each class a **score** $z$. The highest score wins. (`model.score`, the accuracy, is something else.) A **loss** measures how badly the scores fit the labels, and training looks for the weights $w$ that make it small. Each lesson changes one part of this picture.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -455,7 +455,7 @@ draw_pipeline(
 #
 # <details><summary>Answer</summary>
 #
-# The threshold was fitted to the test set, luck included, so the score is likely to be too high. They should choose it on the dev set, and then measure that one threshold on the test set.
+# The threshold was fitted to the test set, luck included, so the score is likely to be too high. They should choose it on the dev set, and then test it once.
 #
 # </details>
 #
@@ -471,13 +471,13 @@ draw_pipeline(
 #
 # <details><summary>Answer</summary>
 #
-# The difference is $\frac{P + R}{2} - \frac{2PR}{P + R} = \frac{(P + R)^2 - 4PR}{2(P + R)} = \frac{(P - R)^2}{2(P + R)}$. A square is never negative, and this one is 0 only when $P = R$. So F1 charges for any gap between the two.
+# The difference is $\frac{P + R}{2} - \frac{2PR}{P + R} = \frac{(P + R)^2 - 4PR}{2(P + R)} = \frac{(P - R)^2}{2(P + R)}$. A square is never negative, and this one is 0 only when $P = R$.
 #
 # </details>
 #
 # ## Further reading
 #
-# - Pang, Lee and Vaithyanathan, "Thumbs up? Sentiment Classification using Machine Learning Techniques" (2002), sets word lists that people chose against models that learn, on film reviews. It is short and easy to read.
+# - Pang, Lee and Vaithyanathan, "Thumbs up? Sentiment Classification using Machine Learning Techniques" (2002), sets word lists that people chose against models that learn, on film reviews.
 # - Manning, Raghavan and Schütze, *Introduction to Information Retrieval* (2008), covers precision, recall and F1 in chapter 8, and averaging over classes in chapter 13.
 
 # %% [markdown] tags=["slide"]

@@ -10,11 +10,11 @@
 # - predict which kind will win, and test your prediction with a learning curve.
 
 # %% [markdown]
-# You need lesson 00 and the idea of a probability. We build up the rest from one small table.
+# You need lesson 00 and the idea of a probability.
 #
 # Two students must learn to sort letters into French and Spanish. The first learns both languages, well enough to write in them. Handed a letter, she asks, "In which language would I be more likely to write this?" The second learns neither. He studies a pile of sorted letters, and notices that *ñ* means Spanish and *ç* means French. He couldn't order a coffee, but he sorts the letters very well.
 #
-# She is **generative**, and he is **discriminative**. Nearly every classifier takes after one of them. She has set herself a much harder task than she was given, so it seems that he should always win. Today we find out why he doesn't.
+# She is **generative**, and he is **discriminative**. She has set herself a much harder task, so it seems that he should always win. Today we find out why he doesn't.
 
 # %%
 import numpy as np
@@ -47,9 +47,9 @@ joint = counts / 100
 joint
 
 # %% [markdown]
-# This table knows everything about our little world. Add along a row, and you have the chance of that class whatever the text: $P(\text{positive}) = 0.18 + 0.12 + 0.10 = 0.4$. Add down a column, and you have the chance of that text whatever the class: $P(\textit{long}) = 0.18 + 0.12 = 0.3$. Such sums are called **marginal** probabilities, since people wrote them in the table's margins.
+# Add along a row, and you have the chance of that class whatever the text: $P(\text{positive}) = 0.18 + 0.12 + 0.10 = 0.4$. Add down a column, and you have the chance of that text whatever the class: $P(\textit{long}) = 0.18 + 0.12 = 0.3$. Such sums are called **marginal** probabilities, since people wrote them in the table's margins.
 #
-# But a classifier is never asked about a review picked at random. It is *shown* the text. Suppose that the text is *long*. Then only that column matters. It holds 30 reviews, and 12 of them are positive, so the chance of praise is $12/30 = 0.4$.
+# But a classifier is *shown* the text. If that is *long*, only that column matters. It holds 30 reviews, of which 12 are positive, so the chance of positive is $12/30 = 0.4$.
 
 # %% [markdown] tags=["slide"]
 # ### The conditional probability
@@ -93,7 +93,7 @@ figures.explore_joint_table()
 #
 # Every joint probability changes, and no conditional one does. Dividing by $P(d)$ throws away how common each text is. So many joint tables share one conditional table: you can go from left to right, but never back.
 #
-# Now set the two counts for *long* to 0. The joint table calmly says that nobody writes that. The conditional is $0/0$. Remember this, because with real texts nearly every column is empty.
+# Now set the two counts for *long* to 0. The joint table says that nobody writes that. The conditional is $0/0$. Remember this, because with real texts nearly every column is empty.
 #
 # </details>
 
@@ -110,7 +110,7 @@ figures.draw_directions()
 #
 # $$P(c, d) = P(c)\,P(d \mid c)$$
 #
-# Read this as a story of how a review comes about. First the critic likes the film or doesn't, with probability $P(c)$, which is called the **prior**. Then the critic writes a text to suit, with probability $P(d \mid c)$, which is called the **likelihood**. You could follow that story to *generate* new reviews, and so the name.
+# Read this as a story of how a review comes about. First the critic likes the film or doesn't, with probability $P(c)$, which is called the **prior**. Then the critic writes a text to suit, with probability $P(d \mid c)$, which is called the **likelihood**. You could follow that story to *generate* new reviews, which explains the name.
 #
 # Take care with the order around the bar. In our table $P(\textit{superb} \mid \text{positive}) = 18/40 = 0.45$, but $P(\text{positive} \mid \textit{superb}) = 18/20 = 0.9$.
 
@@ -126,7 +126,7 @@ figures.draw_directions()
 # They differ only by the factor $P(d)$. That is the same for every class, so it cannot change the winner.
 
 # %% [markdown]
-# Try it on *long*. The generative rule compares $0.6 \times 18/60 = 0.18$ for negative with $0.4 \times 12/40 = 0.12$ for positive. The discriminative rule compares $0.6$ with $0.4$. Both say negative. Notice that the two likelihoods are equal, at $0.3$. The word tells us nothing, and so the prior decides.
+# Try it on *long*. The generative rule compares $0.6 \times 18/60 = 0.18$ for negative with $0.4 \times 12/40 = 0.12$ for positive. The discriminative rule compares $0.6$ with $0.4$. Both say negative. The two likelihoods are equal, at $0.3$, so the prior decides.
 #
 # ### Exercise 2 · The generative rule
 #
@@ -169,9 +169,9 @@ check(generative_rule)
 # The generative model has a second job, and the same parameters must do both.
 
 # %% [markdown]
-# Is the second job a help or a burden? If the model's story of the texts is about right, it helps: every detail of every text now says something about the parameters, so fewer examples pin them down. If the story is wrong, it is a burden. The model bends its parameters to explain the texts, even where that costs it labels.
+# If the model's story of the texts is about right, the second job helps: every detail of every text now says something about the parameters, so fewer examples are needed. If the story is wrong, the model bends its parameters to explain the texts, even where that makes its labels worse.
 #
-# In the picture that runs through the course, the choice is a choice of loss. A loss is something to make small, so we put a minus sign in front.
+# In the course's picture, this is a choice of loss. A loss is something to make small, so we put a minus sign in front.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -194,13 +194,13 @@ draw_pipeline(
 # %% [markdown]
 # We will make up the points, so that we know the truth. Each feature is measured from its average, so it can be negative. The discriminative model is **logistic regression**, which stays a black box until lesson 04. The generative one is simple enough to work out now.
 #
-# Its story is that a point of class $c$ falls near a centre $\mu_c$, and that the chance fades with distance along a bell curve, alike in every direction:
+# Its story is that a point of class $c$ falls near a centre $\mu_c$, with a chance that fades alike in every direction. This is the **Gaussian**, or normal, distribution:
 #
 # $$P(x \mid c) = \frac{1}{2\pi} \exp\left(-\tfrac{1}{2}\,\|x - \mu_c\|^2\right)$$
 #
 # Here $\|x - \mu_c\|$ is the distance from the point to the centre, and $\exp(a)$ is $e^a$. (For points in a plane, this is strictly a probability per unit of area, a *density*.) Training is easy, because the best $\mu_c$ is the mean of the class's points.
 #
-# Our classes are equally common, so the generative rule picks the larger likelihood, which means the nearer centre. Let's see what boundary that makes. The **dot product** $u \cdot v = u_1 v_1 + u_2 v_2$ lets us expand a squared distance as $\|x - \mu\|^2 = x \cdot x - 2\,\mu \cdot x + \mu \cdot \mu$. So the logarithm of the likelihood is $-\log 2\pi - \tfrac{1}{2}\,x \cdot x + \mu_c \cdot x - \tfrac{1}{2}\,\mu_c \cdot \mu_c$. Subtract one class's from the other's, and the first two terms cancel.
+# Our classes are equally common, so the generative rule picks the larger likelihood, which means the nearer centre. What boundary does that make? The **dot product** $u \cdot v = u_1 v_1 + u_2 v_2$ lets us expand a squared distance as $\|x - \mu\|^2 = x \cdot x - 2\,\mu \cdot x + \mu \cdot \mu$. So the logarithm of the likelihood is $-\log 2\pi - \tfrac{1}{2}\,x \cdot x + \mu_c \cdot x - \tfrac{1}{2}\,\mu_c \cdot \mu_c$. Subtract one class's from the other's, and the first two terms cancel.
 
 # %% [markdown] tags=["slide"]
 # ### Round clouds give a straight line
@@ -237,7 +237,7 @@ check(boundary)
 # - In NumPy the dot product of `u` and `v` is `u @ v`.
 
 # %% [markdown]
-# Now for the catch. Longer reviews have more positive words, whatever their verdict, simply because they have more words. The two features are **correlated**: they tend to rise together, which stretches each cloud along a slant. At a correlation of 0 the clouds are round, and the generative story is true. At 0.9 it is badly wrong.
+# But longer reviews have more positive words, whatever their class. The two features are **correlated**: they tend to rise together, which stretches each cloud along a slant. At a correlation of 0 the clouds are round, and the generative story is true. At 0.9 it is badly wrong.
 
 # %% [markdown] tags=["slide"]
 # ### The race
@@ -250,13 +250,13 @@ figures.explore_boundaries()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# **With round clouds** the generative model is a point or two ahead on small samples, on average. Set 16 points and step through the samples. Its line depends on two means, which are fairly steady. The discriminative line answers mostly to the few points near the border, so it swings further. By 256 points both have all but reached the best possible line.
+# **With round clouds** the generative model is a point or two ahead on small samples, on average. Set 16 points and step through the samples. Its line depends on two means, which are fairly steady. The discriminative line depends mostly on the few points near the border, so it swings further. By 256 points both have almost reached the best possible line.
 #
-# **With slanted clouds** the best line tilts. Length says nothing by itself, but it tells us how many positive words to expect, and what matters is having many *for the length*. The discriminative model finds that tilt. The generative one cannot, since the centres have not moved, and the centres are all that it knows. It stays at about 84% however many points it gets.
+# **With slanted clouds** the best line tilts. Length says nothing by itself, but it tells us how many positive words to expect, and what matters is having many *for the length*. The discriminative model finds that tilt. The generative one cannot, since it knows only the centres, which have not moved. It stays at about 84% however many points it gets.
 #
 # </details>
 #
-# You have just seen two sources of error that run through all of machine learning. **Variance** is error from the luck of the sample, and more data cures it. **Bias** is error from a wrong assumption, and more data does not. (It is no relation of the number $b$.) A strong assumption lowers variance at the risk of bias.
+# These are the two great sources of error in machine learning. **Variance** is error from the luck of the sample, and more data cures it. **Bias** is error from a wrong assumption, and more data does not. (The number $b$ only shares its name.) A strong assumption lowers variance at the risk of bias.
 
 # %% [markdown] tags=["slide"]
 # ## The race on real reviews
@@ -270,7 +270,7 @@ models = {
 }
 
 # %% [markdown]
-# Both stay closed for today, with their default settings. A **learning curve** shows accuracy against the number of training examples. `learning_curves` draws a sample of each size from the training set, trains a fresh copy of each model on it, and measures that on the dev set. A small sample can be lucky or unlucky, so it does all this with five seeds. That makes a hundred models, and takes some seconds.
+# Both keep their default settings. A **learning curve** shows accuracy against the number of training examples. `learning_curves` draws a sample of each size from the training set, trains a fresh copy of each model on it, and measures that on the dev set. A small sample can be lucky or unlucky, so it does all this with five seeds. That makes a hundred models, and takes some seconds.
 
 # %% tags=["slide"]
 curves = {}
@@ -287,7 +287,7 @@ curves["imdb"].head(4)
 plot_learning_curves(curves, "Naive Bayes starts faster, and logistic regression needs data to pass it")
 
 # %% [markdown]
-# Each line is the mean of the five seeds, and its band runs from the worst to the best. Each step along the horizontal axis multiplies the data, by about three. Since both models get the same sample, we can also subtract their accuracies seed by seed, and count who won.
+# Each line is the mean of five seeds, and its band runs from the worst to the best. Since both models get the same sample, we can also subtract their accuracies seed by seed, and count who won.
 
 # %%
 runs = pd.concat(curves, names=["corpus"]).pivot_table("accuracy", ["corpus", "size", "seed"], "model")
@@ -302,7 +302,7 @@ lead.groupby(["corpus", "size"]).agg(**columns).round(1)
 #
 # On the short sentences of `rotten` they never cross. Naive Bayes leads on average at every size, though at the smallest both are below 60%. A sentence holds about a ninth of the words of a full review, so our largest sample is about as much text as 700 reviews of `imdb`. And at that size the `imdb` curves had not crossed either.
 #
-# Ng and Jordan (2002) studied this pair of models, and explained the pattern. With endless data the discriminative one is usually at least as good, but the generative one can get near its own limit with far fewer examples. It is a tendency and not a law. Where the curves cross, and whether you have enough data to get there, depends on the corpus, the features and the settings. So draw the curve.
+# Ng and Jordan (2002) studied this pair of models, and explained the pattern. With endless data the discriminative one is usually at least as good, but the generative one can get near its own limit with far fewer examples. It is only a tendency. Where the curves cross depends on the corpus, the features and the settings. So draw the curve.
 #
 # ### Exercise 4 · Where do they cross?
 #
@@ -356,9 +356,7 @@ check(overtakes)
 figures.draw_families()
 
 # %% [markdown]
-# A few of these deserve a second look.
-#
-# - **Maximum entropy and logistic regression are one model.** Two lines of reasoning led to the same formula, and both names stuck.
+# - **Maximum entropy and logistic regression are one model.** Two lines of reasoning led to the same formula, and both names survive.
 # - **Perceptrons and SVMs learn no probability at all**, only a boundary. They are discriminative, but they don't estimate $P(c \mid d)$. We meet them in lesson 05.
 # - **A language model has nothing hidden.** It learns just $P(d)$. Train one for each class, though, and you have $P(d \mid c)$, which is a classifier.
 # - **"Neural" is not a family.** Most neural classifiers are discriminative, because of their loss. In lesson 10 we train a network to be generative.
@@ -376,7 +374,7 @@ for seed, c in enumerate(writer.classes_):
     print(f"{c}:", writer.sample(c, bag.get_feature_names_out(), length=14, random_state=seed))
 
 # %% [markdown]
-# It is a dreadful writer, and that shows how wrong its story of the texts is. Yet it won the race on this very corpus. A model can be false and still be useful. Logistic regression cannot write even this much, since it has no $P(d \mid c)$ to draw from.
+# Its story of the texts is plainly wrong, and yet it won the race on this corpus. A false model can be useful. Logistic regression cannot write even this much, since it has no $P(d \mid c)$ to draw from.
 
 # %% [markdown] tags=["slide"]
 # **It can tell when an input is strange.** Take round clouds centred on $(-1, 0)$ and $(1, 0)$, and a point far from both.
@@ -395,10 +393,11 @@ for x in [(1, 0), (5, 9)]:
 
 # %% tags=["same-slide"]
 models["logistic regression"].fit(train.texts, train.labels)
-pd.DataFrame({name: model.predict_proba(PROBES)[:, 1] for name, model in models.items()}, PROBES).round(2)
+answers = {name: model.predict_proba(PROBES)[:, -1] for name, model in models.items()}  # the last class
+pd.DataFrame(answers, PROBES).rename_axis(columns=f"P({writer.classes_[-1]})").round(2)
 
 # %% [markdown]
-# The numbers are P(positive), and both models call "not bad at all" negative. To do better they would need richer features, such as pairs of words, and enough text to learn them from. With such features the discriminative model has the easier life. A pair and the words in it are strongly correlated. A generative model must either account for that in its story or suffer the bias, as the round clouds did. A discriminative model tells no story about its features, so you can give it any that you like.
+# Both models call "not bad at all" negative. To do better they would need richer features, such as pairs of words, and enough text to learn them from. But a pair is strongly correlated with the words in it. A generative model must either account for that in its story or suffer the bias, as the round clouds did. A discriminative model tells no story about its features, so you can give it any that you like.
 
 # %% [markdown] tags=["slide"]
 # | | Generative | Discriminative |
@@ -412,7 +411,7 @@ pd.DataFrame({name: model.predict_proba(PROBES)[:, 1] for name, model in models.
 # %% [markdown]
 # ### Exercise 5 · A smudged review (harder)
 #
-# A generative model can classify a text with words missing. It adds up the joint probability over everything that the missing words could have been, and only then conditions. A table of $P(c \mid d)$ alone could not do this, since it doesn't know which words are likely.
+# A generative model can classify a text with words missing, or *smudged*. It adds up the joint probability over everything that the missing words could have been, and only then conditions. A table of $P(c \mid d)$ alone could not do this, since it doesn't know which words are likely.
 #
 # `joint` has an axis for the class, and then an axis for each position in the review. So with two words, `joint[c, i, j]` is the probability of class `c` with word number `i` first and word number `j` second. `words` is a list with a word's number for each position, or `None` where it is smudged. Return the array of each class's probability, given the words that can be read. Make it work for reviews of any length.
 
@@ -438,7 +437,7 @@ check(smudged)
 #
 # - A generative model learns $P(c, d) = P(c)\,P(d \mid c)$. A discriminative one learns $P(c \mid d)$, or just a boundary.
 # - With the true probabilities their answers agree. With assumptions and limited data, they differ.
-# - Assumptions buy a fast start, and may cost you the finish. A learning curve over seeds shows where you stand.
+# - Assumptions help with little data, and may hurt with much. A learning curve over seeds shows where you stand.
 #
 # Next, [lesson 02](02_naive_bayes.ipynb) opens the first black box. How does Naive Bayes learn so much from so little?
 
@@ -473,7 +472,7 @@ check(smudged)
 #
 # <details><summary>Answer</summary>
 #
-# Start with Naive Bayes, and keep a dev set. Draw both learning curves again as the labels arrive, and switch when they cross. The winner at one size need not be the winner at another.
+# Start with Naive Bayes, and keep a dev set. Draw both learning curves again as the labels arrive, and switch when they cross.
 #
 # </details>
 #

@@ -10,7 +10,7 @@
 # - explain any of its decisions word by word, and say when not to trust it.
 
 # %% [markdown]
-# You need conditional probability, logarithms, and the training, dev and test sets of lesson 00. In lesson 01 Naive Bayes was a black box that learned quickly from few examples. Today we open the box. There is no search inside it, only a table of counts.
+# You need conditional probability, logarithms, and the training, dev and test sets of lesson 00. In lesson 01 Naive Bayes was a black box. Inside it is only a table of counts.
 
 # %%
 import time
@@ -31,7 +31,7 @@ from textclf_core.teaching.source import show_source
 # %% [markdown] tags=["slide"]
 # ## Five reviews and a question
 #
-# Here is a corpus small enough to hold in your head. Is the new review "funny film" positive, and how sure should we be?
+# Here is a tiny corpus. Is the new review "funny film" positive, and how sure should we be?
 
 # %% tags=["same-slide"]
 tiny_texts = ["funny superb film", "funny never dull", "dull slow film", "dull slow dull", "never funny"]
@@ -40,9 +40,9 @@ tiny_labels = ["positive", "positive", "negative", "negative", "negative"]
 pd.DataFrame({"review": tiny_texts, "class": tiny_labels})
 
 # %% [markdown]
-# The new review is our document $d$, and we want $P(c \mid d)$ for each class $c$. The direct way to estimate it would be to find all earlier reviews that say exactly "funny film", and see what share of them were positive. There are none. More data would hardly help, since nearly every sentence that anyone writes is new.
+# The new review is our document $d$, and we want $P(c \mid d)$ for each class $c$. We could look for earlier reviews that say exactly "funny film", and see what share were positive. But there are none, since nearly every sentence that anyone writes is new.
 #
-# But its *words* are not new. So we turn the question round: if someone liked a film, how likely are they to write these words? And if they didn't?
+# Its *words* are not new. So we turn the question round: if someone liked a film, how likely are they to write these words? And if they didn't?
 
 # %% [markdown] tags=["slide"]
 # ## Bayes' rule turns the question round
@@ -60,21 +60,21 @@ pd.DataFrame({"review": tiny_texts, "class": tiny_labels})
 #
 # $$P(d \mid c) = P(t_1 \mid c)\; P(t_2 \mid t_1, c)\; P(t_3 \mid t_1, t_2, c) \cdots P(t_n \mid t_1, \dots, t_{n-1}, c)$$
 #
-# That assumes nothing about the words, and it is useless: the last factor asks what follows a string of words that we have never seen. To get anywhere, we must throw something away.
+# That assumes nothing about the words, and it is useless: the last factor asks what follows a string of words that we have never seen. We must simplify.
 
 # %% [markdown] tags=["slide"]
 # ## Two assumptions
 #
-# 1. **Tokens are independent, given the class.** This is the *naive* one.
+# 1. **Tokens are independent, given the class.** This **conditional independence** is the *naive* one.
 # 2. **Position doesn't matter.** A word is as likely in first place as in tenth.
 
 # %% tags=["same-slide"]
 figures.draw_assumptions()
 
 # %% [markdown]
-# The first assumption says that once you know a review is positive, reading one word tells you nothing about the next. It cuts the arrows between tokens, so each factor shrinks to $P(t_i \mid c)$. It would still allow one table of probabilities for first words, another for second words, and so on. The second assumption makes all those tables the same. The two are separate choices, and you could make either without the other.
+# The first assumption says that once you know a review is positive, reading one word tells you nothing about the next. It cuts the arrows between tokens, so each factor shrinks to $P(t_i \mid c)$. It would still allow one table of probabilities for first words, another for second words, and so on. The second assumption makes all those tables the same. You could make either without the other.
 #
-# Both are false. After "special" comes "effects" far more often than chance would have it, and a critic's verdict tends to come last. We make them because what remains can be learned from very little text.
+# Both are false. After "special" comes "effects" far more often than by chance, and a critic's verdict tends to come last. We make them because what remains can be learned from very little text.
 
 # %% [markdown] tags=["slide"]
 # ## The model, and how to train it
@@ -154,7 +154,7 @@ classify("funny film", likelihoods)
 #
 # $$\hat{c} = \operatorname*{argmax}_c \; P(c) \prod_{i=1}^{n} P(t_i \mid c)$$
 #
-# That is the generative rule of lesson 01, and it is the whole classifier. On real text it breaks in two ways, and fixing them teaches two habits that you will use in every later lesson.
+# That is the generative rule of lesson 01, and it is the whole classifier. On real text it breaks in two ways.
 
 # %% [markdown] tags=["slide"]
 # ## A long review has probability zero
@@ -163,16 +163,16 @@ classify("funny film", likelihoods)
 
 # %% tags=["same-slide"]
 imdb_train, imdb_dev, _ = load_corpus("imdb").split(seed=0)
-praise = imdb_train[imdb_train.labels == "positive"].texts[:1000]
-tally = Counter(token for text in praise for token in tokenize(text))
+positives = imdb_train[imdb_train.labels == "positive"].texts[:1000]
+tally = Counter(token for text in positives for token in tokenize(text))
 total = tally.total()
 
-review = next(tokens for tokens in map(tokenize, praise) if len(tokens) > 250)
+review = next(tokens for tokens in map(tokenize, positives) if len(tokens) > 250)
 factors = [tally[token] / total for token in review]
 print(f"{len(factors)} factors, the smallest {min(factors):.1e}. Their product: {np.prod(factors)}")
 
 # %% [markdown]
-# No factor is zero, and yet the product is. The smallest positive number that a Python float can hold is about $5 \times 10^{-324}$, and anything far below it is rounded to 0. This is **underflow**. It raises no error. It happens to the other class too, so the two tie at zero and `argmax` quietly returns the first.
+# No factor is zero, and yet the product is. The smallest positive number that a Python float can hold is about $5 \times 10^{-324}$, and anything far below it is rounded to 0. This is **underflow**. It happens to the other class too, so the two tie at zero and `argmax` quietly returns the first.
 
 # %% tags=["slide"]
 figures.plot_underflow(factors)
@@ -214,9 +214,9 @@ check(posterior)
 classify("dull dull dull film never superb", likelihoods)
 
 # %% [markdown]
-# It is *certain* that the review is praise. None of our three negative reviews happens to say *superb*, so $P(\textit{superb} \mid \text{negative}) = 0$, and one zero wipes out any amount of other evidence. Logarithms don't help this time, since $\log 0 = -\infty$. The fault is in the estimate: it takes "I haven't seen it" to mean "it cannot happen".
+# It is *certain* that the review is positive. None of our three negative reviews happens to say *superb*, so $P(\textit{superb} \mid \text{negative}) = 0$, and one zero wipes out any amount of other evidence. Logarithms don't help this time, since $\log 0 = -\infty$. The fault is in the estimate: it takes "I haven't seen it" for "it cannot happen".
 #
-# You might hope that a real corpus has no such gaps. Let's count them in `rotten`, our corpus of one-sentence reviews. `BagOfWords` turns texts into a matrix `X`, with a row for each document and a column of counts for each token of $V$. Lesson 03 opens it up.
+# Has a real corpus such gaps? Let's count them in `rotten`. `BagOfWords` turns texts into a matrix `X`, with a row for each document and a column of counts for each token of $V$. Lesson 03 opens it up.
 
 # %%
 train, dev, test = load_corpus("rotten").split(seed=0)
@@ -267,7 +267,7 @@ smoothed = (T + 1).div((T + 1).sum(axis=1), axis=0)
 classify("dull dull dull film never superb", smoothed)
 
 # %% [markdown]
-# What about a word that *no* class has seen? It isn't in $V$, it has no column, and we have no evidence about it either way. So we skip it. A text made only of unknown words gets the prior.
+# What about a word that *no* class has seen? It isn't in $V$ and is no evidence either way, so we skip it. A text made only of unknown words gets the prior.
 
 # %% [markdown] tags=["slide"]
 # ### How much smoothing?
@@ -301,7 +301,7 @@ show_source(count_by_class, smoothed_log_likelihood)
 #
 # $$z_c = \log P(c) + \sum_{t \in V} \phi_t(d) \log P(t \mid c) = w_c \cdot \phi(d) + b_c$$
 #
-# Here the **weights** $w_c$ are the numbers $\log P(t \mid c)$, and the **bias** $b_c$ is $\log P(c)$. A model whose scores are weighted sums of its features is a **linear classifier**. So Naive Bayes fits the picture that runs through this course. Its loss is the negative logarithm of the training data's probability, and counting minimises it in one step, once we include the imaginary counts.
+# Here the **weights** $w_c$ are the numbers $\log P(t \mid c)$, and the **bias** $b_c$ is $\log P(c)$. A model whose scores are weighted sums of its features is a **linear classifier**. Naive Bayes' loss is the negative logarithm of the training data's probability, and counting minimises it in one step, once we include the imaginary counts.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -314,14 +314,14 @@ draw_pipeline(
 )
 
 # %% [markdown]
-# The package should agree with our hand calculation, so let's ask it about the very dull review. `make_pipeline` chains the two steps, so that the model takes texts. Then we train on the real corpus. We have finished choosing α, so we may look at the test set, once.
+# Does the package agree with our hand calculation for the very dull review? Then we train on the real corpus. We have chosen α, so we may look at the test set, once.
 
 # %%
 tiny_model = make_pipeline(BagOfWords(), NaiveBayes(alpha=1)).fit(tiny_texts, tiny_labels)
 print(tiny_model.classes_, tiny_model.predict_proba(["dull dull dull film never superb"]))
 
 model = NaiveBayes(alpha=1).fit(X, train.labels)
-print(f"Test accuracy on rotten: {model.score(bag.transform(test.texts), test.labels):.1%}")
+print(f"Test accuracy on {test.name}: {model.score(bag.transform(test.texts), test.labels):.1%}")
 
 # %% [markdown] tags=["slide"]
 # ## Every word casts a vote
@@ -330,7 +330,7 @@ print(f"Test accuracy on rotten: {model.score(bag.transform(test.texts), test.la
 #
 # $$\log \frac{P(\text{pos} \mid d)}{P(\text{neg} \mid d)} = \log \frac{P(\text{pos})}{P(\text{neg})} + \sum_{i=1}^{n} \underbrace{\log \frac{P(t_i \mid \text{pos})}{P(t_i \mid \text{neg})}}_{\text{the evidence of } t_i}$$
 #
-# Evidence of $+2$ means that a word is $e^2 \approx 7$ times as common in praise. If the total is above 0, the answer is positive.
+# This evidence is a **log-likelihood ratio**: $+2$ means $e^2 \approx 7$ times as common in positive reviews. If the total is above 0, the answer is positive.
 
 # %% tags=["slide"]
 figures.plot_strongest_words(bag.get_feature_names_out(), model.evidence(), label=classes[-1])
@@ -338,12 +338,12 @@ figures.plot_strongest_words(bag.get_feature_names_out(), model.evidence(), labe
 # %% [markdown]
 # **Odds** are one probability divided by the other. A posterior of 0.9 has odds of 9 and log-odds of 2.2, and an even chance has odds of 1 and log-odds of 0.
 #
-# Most of the words in the chart are ones that you would have chosen yourself. A few are not. *Flaws* counts as praise, because critics write "despite its flaws" of films that they like. *Pokemon* and *martha* come from the titles of films that these critics happened to dislike and like. The model cannot tell an opinion from a coincidence, but it does let you see when it has confused them.
+# You would have chosen most of the chart's words yourself, but not all. *Flaws* counts as positive, because critics write "despite its flaws" of films that they like. *Pokemon* and *martha* come from the titles of films that these critics happened to dislike and like. The model cannot tell an opinion from a coincidence, but you can see where it has confused them.
 
 # %% [markdown] tags=["slide"]
 # ### Put it to the test
 #
-# **Predict first.** Which word will decide "a dull plot , but a moving and riveting cast"? Then try to write some clear praise that the model calls negative.
+# **Predict first.** Which word will decide "a dull plot , but a moving and riveting cast"? Then try to write a clearly positive review that the model calls negative.
 
 # %% tags=["same-slide"]
 figures.explore_evidence(train)
@@ -368,7 +368,7 @@ figures.explore_evidence(train)
 # $$P(d \mid c) = \prod_{t \text{ in } d} \theta_{ct} \prod_{t \text{ not in } d} (1 - \theta_{ct}) \qquad\qquad \theta_{ct} = \frac{N_{ct} + \alpha}{N_c + 2\alpha}$$
 
 # %% [markdown]
-# What we have built so far is **multinomial** Naive Bayes. The **Bernoulli** model, whose formulas stand above, tells a different story of how a document comes about: go through the vocabulary, and toss a weighted coin for each word to decide whether it appears. $N_{ct}$ is the number of documents of class $c$ that hold $t$. The denominator gains $2\alpha$ because a coin has two outcomes, and each gets its $\alpha$.
+# What we have built so far is **multinomial** Naive Bayes. The **Bernoulli** model tells a different story: go through the vocabulary, and toss a weighted coin for each word to decide whether it appears. $N_{ct}$ is the number of documents of class $c$ that hold $t$. The denominator gains $2\alpha$ because a coin has two outcomes, and each gets its $\alpha$.
 #
 # ### Exercise 4 · The Bernoulli likelihood
 #
@@ -390,7 +390,7 @@ check(bernoulli_log_likelihood)
 # - `np.where(condition, a, b)` takes from `a` where the condition holds, and from `b` elsewhere.
 
 # %% [markdown]
-# The two stories can reach opposite verdicts. Our tiny corpus shows how.
+# The two models can disagree.
 
 # %%
 for event_model in ["multinomial", "bernoulli"]:
@@ -399,7 +399,7 @@ for event_model in ["multinomial", "bernoulli"]:
     print(f"{event_model:12} P(positive) = {p:.2f}")
 
 # %% [markdown]
-# The Bernoulli model hears *dull* only once, and it also notices that *slow* is missing. Does the choice matter on real text? One split could mislead us, so here is the dev accuracy on each of three, for the short reviews and for the long news articles of `bbc`.
+# The Bernoulli model counts *dull* only once, and it also notices that *slow* is missing. Does that matter on real text? Here is the dev accuracy on three splits of short reviews and of long news articles.
 
 # %%
 accuracy = {}
@@ -416,7 +416,7 @@ for corpus in [load_corpus("rotten"), load_corpus("bbc")]:
 pd.Series(accuracy).unstack().round(3)
 
 # %% [markdown]
-# On single sentences, where few words repeat, there is next to nothing between them. On news the multinomial model is ahead on every split: an article that says *election* eight times is more surely about politics than one that says it once.
+# On single sentences, where few words repeat, they are nearly level. On news the multinomial model is ahead on every split: an article that says *election* eight times is more surely about politics than one that says it once.
 
 # %% [markdown] tags=["slide"]
 # ## Running the model backwards
@@ -431,7 +431,7 @@ figures.explore_samples(load_corpus("bbc"))
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# The topic usually shows within a few lines, and the grammar never does. This is what the two assumptions look like: to Naive Bayes, these texts are as good as real news. For choosing a topic, that turns out to be enough.
+# The topic usually shows within a few lines, and the grammar never does. Under the two assumptions these texts are as good as real news, and for choosing a topic that is enough.
 #
 # </details>
 #
@@ -458,13 +458,13 @@ figures.plot_training_time(words, seconds)
 # **It ignores structure.** Now we can see why it failed the probes of lesson 00.
 
 # %% tags=["same-slide"]
-pd.DataFrame({"P(positive)": model.predict_proba(bag.transform(PROBES))[:, 1]}, index=PROBES).round(2)
+pd.DataFrame(model.predict_proba(bag.transform(PROBES)), PROBES, model.classes_).round(2)
 
 # %% [markdown]
-# "Not bad at all" is praise, but the model finds it even worse than "bad", since *not* is just one more negative vote. The last two probes hold the same tokens, so they must get the same score. No amount of data can change that.
+# "Not bad at all" is positive, but the model finds it even worse than "bad", since *not* is just one more negative vote. The last two probes hold the same tokens, so they must get the same score. No amount of data can change that.
 
 # %% [markdown] tags=["slide"]
-# **Independence is too strong, so it is overconfident.** Related words are counted as separate witnesses. Here are the long reviews on which the model claims at least 99.9%:
+# **Independence is too strong, so it is overconfident.** Related words are counted as separate evidence. Here are the long reviews on which the model claims at least 99.9%:
 
 # %% tags=["same-slide"]
 sure = imdb_model.predict_proba(imdb_dev.texts).max(axis=1) >= 0.999
@@ -474,7 +474,7 @@ print(
 )
 
 # %% [markdown]
-# If its probabilities were honest, or **calibrated**, it would be wrong on at most 0.1% of them. Trust its answers more than its confidence.
+# If its probabilities were **calibrated**, or true to how often it is right, it would be wrong on at most 0.1% of them. Trust its answers more than its confidence.
 #
 # **Smoothing is awkward.** One α has to serve rare and common words alike, and its effect depends on the size of the vocabulary. On `rotten`, with α = 1, a good part of what the model "has seen" is made up:
 

@@ -10,7 +10,7 @@
 # - measure what each choice buys, and say what a bag of words can never see.
 
 # %% [markdown]
-# You need Naive Bayes and its word-by-word evidence from lesson 02. That lesson ended in defeat: "funny , not boring" and "boring , not funny" got the same score, and no amount of data could change it. The fault was not in the classifier. The two texts had become the same list of numbers before it ever saw them.
+# You need Naive Bayes and its word-by-word evidence from lesson 02. There "funny , not boring" and "boring , not funny" got the same score, because they had become the same list of numbers before the classifier saw them.
 #
 # That list is the **feature vector** $\phi(d)$, and each number in it is a **feature**. Today we keep the classifier fixed, open `BagOfWords`, and change what goes into the list.
 
@@ -55,24 +55,24 @@ print("split:   ", review.split())
 print("tokenize:", tokenize(review))
 
 # %% [markdown]
-# You count four. After `split`, a model sees four unrelated strings, and must learn about each from scratch. None of them is even the plain `fun`. Our tokeniser makes them one token, by putting the text in lower case and cutting punctuation loose.
+# You count four. After `split`, a model sees four unrelated strings. Our tokeniser makes them one token, by putting the text in lower case and splitting off punctuation.
 
 # %% tags=["slide"]
 show_source(tokenize)
 
 # %% [markdown]
-# `normalise` removes differences that readers don't notice. It lowers the case. Unicode can spell *é* as one character, or as an *e* followed by an accent, and it picks one spelling. Curly apostrophes become straight. Then the pattern `TOKEN` takes either a run of letters and digits, with any apostrophes inside it, or else one single character. So nothing visible is thrown away.
+# `normalise` lowers the case, picks one of Unicode's two spellings of *é* (one character, or *e* plus an accent), and makes curly apostrophes straight. Then the pattern `TOKEN` takes either a run of letters and digits, with any apostrophes inside it, or else one single character. So nothing visible is thrown away.
 #
-# This function *defines* a token, but the pattern is slow. `BagOfWords` takes a shortcut, `number_tokens`. It looks up each character's kind (letter, space, accent and so on), finds from those where the tokens begin in many texts at once, and runs the pattern only in rare cases. We will check that the two agree.
+# This function *defines* a token, but it is slow. `BagOfWords` runs a quicker one, `number_tokens`, which cuts many texts at once. We will check that the two agree.
 
 # %%
 for text in ["10/10 👍", "a well-made café-noir", "यह फ़िल्म अच्छी है", "我喜欢这部电影"]:
     print(tokenize(text))
 
 # %% [markdown]
-# Chinese has no spaces between its words, so we fall back on single characters. Every one of these decisions gains something and loses something. Lower case joins *Fun* with *fun*, but it hides the shouting in *FUN*, and confuses *US* with *us*.
+# Chinese has no spaces between its words, so we use single characters. Each such decision has a cost. Lower case joins *Fun* with *fun*, but it hides the shouting in *FUN*, and confuses *US* with *us*.
 #
-# Two more steps are common, and we take neither. **Stemming** chops off endings, so that *bored* and *boring* both become *bore*. A **stop list** removes very common words. Be careful with that one: many lists include *not*, *no* and *but*, which a reader of reviews can hardly do without.
+# Two more steps are common, and we take neither. **Stemming** chops off endings, so that *bored* and *boring* both become *bore*. A **stop list** removes very common words. Be careful: many lists include *not*, *no* and *but*, which matter in reviews.
 
 # %% [markdown] tags=["slide"]
 # ## From tokens to a vector
@@ -88,7 +88,7 @@ vocabulary
 figures.draw_bag(tokenize("the dull dull new film"), vocabulary)
 
 # %% [markdown]
-# This is a **bag of words**. It is as if we shook the tokens up in a bag: we know what is in there, and how many of each, but not the order. What we get in return is that every text, short or long, becomes a vector of the same size, $|V|$.
+# This is a **bag of words**. We know which tokens are in it, and how often, but not their order. In return every text, short or long, becomes a vector of the same size, $|V|$.
 #
 # ### Exercise 1 · A bag of words
 #
@@ -120,7 +120,7 @@ tiny_X = tiny_bag.fit_transform(tiny_texts)  # (documents, vocabulary)
 pd.DataFrame(tiny_X.toarray(), tiny_texts, tiny_bag.get_feature_names_out()).astype(int)
 
 # %% [markdown]
-# Held-out texts must get `transform` alone. If you fit again on them, the columns change their meanings, and the weight learned for *dull* is applied to some other word. If you fit on all the texts together, the dev and test sets help to choose the features, and are no longer quite unseen. Tomorrow's reviews will bring words that you have never met, and a fair test must bring them too. `make_pipeline` gets this right for you.
+# Held-out texts must get `transform` alone. If you fit again on them, the columns change their meanings, and the weight learned for *dull* is applied to some other word. If you fit on all the texts together, the dev and test sets help to choose the features, and are no longer quite unseen. `make_pipeline` gets this right for you.
 
 # %%
 train, dev, _ = load_corpus("rotten").split(seed=0)
@@ -139,7 +139,7 @@ print(f"{X.shape[0]:,} documents and {X.shape[1]:,} columns. {1 - known:.1%} of 
 figures.plot_sparsity(X)
 
 # %% [markdown]
-# The stripes are tokens such as *the*, *a* and the full stop. Storing all that white space would be a waste, so a **sparse** matrix stores only the dots. The usual layout is called *compressed sparse row*, or CSR, and it is just three arrays.
+# The stripes are tokens such as *the*, *a* and the full stop. A **sparse** matrix stores only the dots. The usual layout, *compressed sparse row* or CSR, is three arrays.
 
 # %% [markdown] tags=["slide"]
 # ### Store only what is there
@@ -150,9 +150,8 @@ figures.plot_sparsity(X)
 print("data   ", tiny_X.data, "\nindices", tiny_X.indices, "\nindptr ", tiny_X.indptr)
 
 sparse_bytes = X.data.nbytes + X.indices.nbytes + X.indptr.nbytes
-print(
-    f"rotten takes {sparse_bytes / 1e6:.1f} MB. With its zeros it would take {8 * np.prod(X.shape) / 1e6:.0f} MB."
-)
+dense_bytes = 8 * np.prod(X.shape)
+print(f"X takes {sparse_bytes / 1e6:.1f} MB. With its zeros it would take {dense_bytes / 1e6:.0f} MB.")
 
 # %% [markdown]
 # Check the first row against the table above. It takes positions 0 to 2, which say: a 1 in column 2 (*film*), a 2 in column 3 (*fun*), and a 1 in column 5 (*the*).
@@ -190,7 +189,7 @@ check(sparse_scores)
 # %% [markdown]
 # Dividing by the lengths stops a long text from being close to everything. Try it on "the dull film" and "the superb cast". Each vector has three 1s, and so has length $\sqrt{3}$. They share one token, so the cosine is $1/3$.
 #
-# That is a puzzle. These two reviews have nothing in common that matters, and yet they count as a third alike, all because of *the*. In longer texts it gets worse, since *the* is repeated most.
+# Yet all that these two reviews share is *the*. In longer texts it gets worse, since *the* is repeated most.
 #
 # **Binary** weighting, which records only whether a token is present, stops the repeats. But it cannot help here, where every count is already 0 or 1. For that we must ask how many documents hold the token. One that is in all of them can't tell any apart.
 
@@ -206,7 +205,7 @@ check(sparse_scores)
 # $$u_t = \text{tf}_{td} \cdot \text{idf}_t \qquad\qquad \phi(d) = u \,/\, \|u\|$$
 
 # %% [markdown]
-# The heart of this is $\log(N / \text{df}_t)$, which grows as a token gets rarer. The logarithm keeps a word that is a thousand times as rare from counting a thousand times as much. The 1s in the fraction act like one more document that holds every token, as in smoothing. The last 1 keeps a token that is everywhere from vanishing altogether. Books differ on these details, and we follow scikit-learn.
+# The main part is $\log(N / \text{df}_t)$, which grows as a token gets rarer. The logarithm keeps a word that is a thousand times as rare from counting a thousand times as much. The 1s in the fraction act like one more document that holds every token, as in smoothing. The last 1 keeps a token that is everywhere from vanishing altogether. Books differ on these details, and we follow scikit-learn.
 #
 # Take "the fun fun film", with $N = 3$:
 #
@@ -303,7 +302,7 @@ def count_ngrams(text, longest):
 print(dict(count_ngrams("not bad , not bad", longest=2)))
 
 # %% [markdown]
-# The package gets there faster. It numbers the tokens with `number_tokens`, and treats a bigram as a pair of numbers, so that it never builds those strings. Don't take our word that the result is the same. Compare the tokens, and then the counts, on every training sentence.
+# The package is faster: it numbers the tokens, and treats a bigram as a pair of numbers. Let's compare the tokens, and then the counts, on every training sentence.
 
 # %%
 distinct, numbers = number_tokens(train.texts, tokenize)
@@ -334,7 +333,7 @@ figures.explore_vectors(train)
 #
 # Under counts the largest entries are *the* and *is*, so the nearest reviews are those that use these words a lot, whatever they say. Under TF-IDF the rare words *superb*, *mess* and *music* take over, and the nearest reviews all speak of a mess. They need not share a verdict: TF-IDF never sees a label, so it finds what is distinctive, which is not always what is useful.
 #
-# Longer n-grams add tens of thousands of columns, but only a few entries to this vector, since the text is short and some of its n-grams were never seen in training. Now type "superb", and then "excellent". They have no column in common, so to a bag of words they are no more alike than "superb" and "potato".
+# Longer n-grams add tens of thousands of columns, but only a few entries to this short text's vector. Now type "superb", and then "excellent". They have no column in common, so to a bag of words they are no more alike than "superb" and "potato".
 #
 # </details>
 
@@ -350,13 +349,14 @@ labels = ["positive", "positive", "negative", "negative"]
 
 def p_positive(texts, labels, probes):
     models = {f"ngrams={n}": make_pipeline(BagOfWords(n), NaiveBayes()).fit(texts, labels) for n in (1, 2)}
-    return pd.DataFrame({name: m.predict_proba(probes)[:, 1] for name, m in models.items()}, probes).round(2)
+    answers = {name: model.predict_proba(probes)[:, -1] for name, model in models.items()}  # the last class
+    return pd.DataFrame(answers, probes).rename_axis(columns=f"P({max(labels)})").round(2)
 
 
 p_positive(texts, labels, probes=texts).T
 
 # %% [markdown]
-# With unigrams the model can only answer 0.5, and no other choice of weights would get all four right. *Good* would have to beat *bad* after *very*, and lose to it after *not*, but a word has only one weight. With bigrams each phrase has a weight of its own, and all four come out on the right side. The classifier is as linear as ever. We have moved the hard part into the features.
+# With unigrams the model can only answer 0.5, and no other choice of weights would get all four right. *Good* would have to beat *bad* after *very*, and lose to it after *not*, but a word has only one weight. With bigrams each phrase has a weight of its own, and all four come out on the right side. The classifier is still linear: the features do the hard part.
 
 # %% [markdown] tags=["slide"]
 # Now train on the real reviews, and ask for P(positive) of the probes.
@@ -365,7 +365,7 @@ p_positive(texts, labels, probes=texts).T
 p_positive(train.texts, train.labels, PROBES)
 
 # %% [markdown]
-# This is half a victory. The last two probes are at last told apart, and in the right order, though both are still called negative. But "not bad at all" has got *worse*. A model that we can read can tell us why.
+# The last two probes are at last told apart, and in the right order, though both are still called negative. But "not bad at all" has got *worse*. The evidence shows why.
 
 # %% tags=["slide"]
 pairs = BagOfWords(ngrams=2)
@@ -373,24 +373,24 @@ X_pairs = pairs.fit_transform(train.texts)
 evidence = NaiveBayes().fit(X_pairs, train.labels).evidence()
 table = pd.DataFrame({"count": X_pairs.sum(axis=0).A1, "evidence": evidence}, pairs.get_feature_names_out())
 
-table.loc[["best", "the best", "at best", "not", "bad", "not bad", "at all"]].round(1).T
+table.reindex(["best", "the best", "at best", "not", "bad", "not bad", "at all"]).round(1).T
 
 # %% [markdown] tags=["same-slide"]
-# Bigrams learn that "at best" is no compliment. But a feature is only an *opportunity* to learn, and "not bad" was seen just twice.
+# Bigrams learn that "at best" is negative. But a feature is only an *opportunity* to learn, and "not bad" was seen just twice.
 
 # %% [markdown]
-# Both times it was in a negative review. Meanwhile *bad* still casts its own vote, and "at all" adds another, since it mostly follows a complaint. Naive Bayes adds up these overlapping features as if they were independent witnesses, which is now less true than ever. Nor does a bigram reach far: it misses the negation in "not very good". The first homework tries another way.
+# Both times it was in a negative review. Meanwhile *bad* still casts its own vote, and "at all" adds another, since it mostly follows a complaint. Naive Bayes adds up these overlapping features as if they were independent. Nor does a bigram reach far: it misses the negation in "not very good". Homework 1 tries another way.
 
 # %% [markdown] tags=["slide"]
 # ## Most features are rare
 #
-# Being seen only twice is quite normal. Rank the tokens from the most common down, and plot their counts.
+# Being seen only twice is normal. Rank the tokens from the most common down, and plot their counts.
 
 # %% tags=["same-slide"]
 figures.plot_zipf(Counter(token for text in train.texts for token in tokenize(text)))
 
 # %% [markdown]
-# Both axes are logarithmic, and the line is nearly straight: ten times as far down the list, a token is roughly a tenth as common. This is **Zipf's law**, and it turns up in language after language. A larger corpus doesn't remove the tail, because it brings new rare words of its own. For n-grams, the tail is nearly everything.
+# Both axes are logarithmic, and the line is nearly straight: ten times as far down the list, a token is roughly a tenth as common. This is **Zipf's law**, and it holds in many languages. A larger corpus doesn't remove the tail, because it brings new rare words of its own. For n-grams, the tail is nearly everything.
 
 # %% tags=["slide"]
 seen, in_dev = Counter(), Counter()
@@ -406,7 +406,7 @@ for n in (1, 2, 3):
     )
 
 # %% [markdown]
-# A longer n-gram says more when it turns up, but it seldom turns up again. That is why people rarely go beyond two or three. It also suggests a saving. `BagOfWords(min_count=2)` keeps only the features that occur at least twice in training.
+# A longer n-gram says more, but it seldom occurs again, so people rarely go beyond three. To save space, `BagOfWords(min_count=2)` keeps only the features that occur at least twice in training.
 
 # %% [markdown] tags=["slide"]
 # ### How much can we throw away?
@@ -419,7 +419,7 @@ figures.explore_pruning(train, dev)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# Next to none. A feature that was seen once is unlikely to come again, and its weight rests on a single review. But keep going, and the loss is severe. The telling words, like *riveting*, are each fairly rare, and at 100 little is left but words like *the* and *of*. Pruning buys a smaller model. Don't expect it to buy a better one.
+# Almost none. A feature that was seen once is unlikely to come again, and its weight rests on a single review. But keep going, and the loss is severe. The informative words, like *riveting*, are each fairly rare, and at 100 little is left but words like *the* and *of*. Pruning gives a smaller model, but seldom a better one.
 #
 # </details>
 
@@ -430,7 +430,7 @@ figures.explore_pruning(train, dev)
 #
 # $$I = \sum_{e} \sum_{c} P(e, c) \log \frac{P(e, c)}{P(e)\,P(c)}$$
 #
-# It is 0 if the two are independent, and large for a token that is both common and one-sided.
+# Each $P$ is a share of the training documents. $I$ is 0 if token and class are independent, and large for a common token that favours one class.
 
 # %%
 holds = np.array([(X[train.labels == c] > 0).sum(axis=0).A1 for c in np.unique(train.labels)])  # (c, token)
@@ -446,7 +446,7 @@ for name, merit in [("most informative", information), ("most common", holds.sum
     print(f"The 100 {name} get {score:.1%}:", *bag.get_feature_names_out()[kept[:7]])
 
 # %% [markdown]
-# A hundred chosen words beat the hundred most common by a few points, but fall well short of the whole vocabulary, at 77%. The evidence is spread over thousands of words. Since the labels take part, select on the training set alone (see question 4).
+# A hundred chosen words beat the hundred most common by a few points, but fall well short of the whole vocabulary, at 77%. Since the labels take part, select on the training set alone (see question 4).
 
 # %% [markdown] tags=["slide"]
 # ## Which features win?
@@ -469,19 +469,19 @@ accuracy = pd.Series(accuracy).rename_axis(["corpus", "split", "ngrams", "weight
 figures.plot_settings(accuracy, "Long reviews gain from presence and from bigrams")
 
 # %% [markdown]
-# Each line joins results from one split, so follow the lines, and don't compare one split with another. Here are the means.
+# Each line joins results from one split, so compare along the lines. Here are the means.
 
 # %%
 (100 * accuracy).groupby(["corpus", "ngrams", "weighting"]).mean().unstack().round(1)
 
 # %% [markdown]
 # - **Presence against counts matters on `imdb`.** With unigrams, binary wins by a point or two on every split. A long review repeats its subject, a character's name perhaps, and Naive Bayes takes each repeat for fresh evidence. With bigrams the gap shrinks, and is no longer sure. On `rotten` the choice hardly matters, since a sentence seldom repeats a word.
-# - **Bigrams gain two to four points on `imdb`**, with counts or presence, on every split. On `rotten` they help on one split and do little on the others. There is too little text for many pairs to recur.
-# - **TF-IDF is no sure thing.** It is slightly ahead on `rotten`, and last of the three with bigrams on `imdb`.
+# - **Bigrams gain two to four points on `imdb`**, with counts or presence, on every split. On `rotten` they help on one split and do little on the others. Few pairs recur in so little text.
+# - **TF-IDF doesn't always help.** It is slightly ahead on `rotten`, and last of the three with bigrams on `imdb`.
 #
-# Notice too that on `rotten` the splits differ by more than the settings do. Had we tried split 0 alone, we would have believed in bigrams far too firmly.
+# On `rotten` the splits differ as much as the settings do. Split 0 alone would have made bigrams look too good.
 #
-# Naive Bayes was derived for counts, and TF-IDF values are not counts. Its formulas accept fractions all the same, and it often works well. These results are for this one classifier, so try again when you change the model.
+# Naive Bayes was derived for counts, but its formulas accept TF-IDF's fractions too. With another classifier, try the settings again.
 
 # %% [markdown] tags=["slide"]
 # ## Feature engineering
@@ -512,9 +512,9 @@ for name, make in makers.items():
 print(f"{np.mean(by_hand(dev.texts).sum(axis=1) == 0):.0%} of dev sentences have none of our features.")
 
 # %% [markdown]
-# Our five features do little better than guessing, and most sentences set off none of them. That is Zipf's law again: critics have thousands of ways to be rude. Added to the bag they change little, since it had already learned what we told it.
+# Our five features do little better than guessing, and most sentences have none of them. That is Zipf's law again: critics have thousands of ways to be rude. Added to the bag they change little, since it had already learned what we told it.
 #
-# Hand-made features are worth the work when they bring in something that the bag lacks, such as the sender of an email, the share of capital letters, or a large word list when labels are few. But each one costs someone's time to invent, write and test, and it belongs to one task in one language. Ours would be useless for sorting the news. From lesson 06 on, we let the model learn its features.
+# Hand-made features help when they bring something that the bag lacks, such as an email's sender, or a large word list when labels are few. But each takes time, and serves one task in one language. From lesson 06 on, we let the model learn its features.
 
 # %% [markdown] tags=["slide"]
 # ## Strengths and drawbacks
@@ -530,7 +530,7 @@ for a, b in [
     print(f"{u @ v / np.linalg.norm(u) / np.linalg.norm(v):.2f}  {a}  |  {b}")
 
 # %% [markdown]
-# Two opposite verdicts have the very same vector, and two texts that mean the same have nothing in common. The networks of lessons 07 and 11 go after both faults.
+# Two opposite verdicts have the very same vector, and two texts that mean the same have nothing in common. The networks of lessons 07 and 11 address both faults.
 #
 # ### Exercise 5 · Tokens that are learned (harder)
 #
@@ -594,7 +594,7 @@ check(learn_pieces)
 #
 # <details><summary>Answer</summary>
 #
-# The name has the highest idf that a known token can have, and is nearly useless. *Bad* is common, and very useful. The idf measures rarity, without looking at the labels. Deciding what matters is the job of the classifier's weights.
+# The name has the highest idf that a known token can have, and is nearly useless. *Bad* is common, and very useful. The idf measures rarity, without looking at the labels.
 #
 # </details>
 #
@@ -602,7 +602,7 @@ check(learn_pieces)
 #
 # <details><summary>Answer</summary>
 #
-# Only the bigrams that occur in training get a column, and a corpus cannot hold more bigrams than it has tokens in all. The number of features is bounded by the amount of text.
+# Only the bigrams that occur in training get a column, and a corpus cannot hold more bigrams than it has tokens in all.
 #
 # </details>
 #

@@ -8,10 +8,10 @@
 # - turn scores into probabilities, and measure how wrong they are;
 # - derive the gradient, and train a model with it by hand;
 # - read a loss curve, and say whether to raise or lower the learning rate;
-# - choose a penalty, and judge whether a model's confidence is honest.
+# - choose a penalty, and judge whether a model is calibrated.
 
 # %% [markdown]
-# You need Naive Bayes from lesson 02, feature vectors from lesson 03, and the chain rule for derivatives. The rest of the course rests on this lesson. We choose a score, choose a loss, and walk downhill, and every neural network in the later lessons is trained in just that way. The first half builds the model and its training on five reviews. The second half takes it to real text.
+# You need Naive Bayes from lesson 02, feature vectors from lesson 03, and the chain rule for derivatives. We choose a score, choose a loss, and walk downhill, as every later network does. The first half works on five reviews, and the second on real text.
 
 # %%
 import time
@@ -49,9 +49,9 @@ for copies in [1, 3]:
     print(f"columns: {copies}   P(positive | funny) = {bayes.predict_proba(columns)[0, 1]:.2f}")
 
 # %% [markdown]
-# We told the model nothing new, and it became much surer. Nobody copies a column on purpose, but language does it for us. With the n-grams of lesson 03, the phrase "waste of time" switches on *waste*, *waste of* and *of time*, which is one piece of evidence in three columns.
+# We told the model nothing new, and it became much surer. N-grams do the same: "waste of time" switches on *waste*, *waste of* and *of time*, which is one piece of evidence in three columns.
 #
-# Naive Bayes cannot notice, because it sets each weight from that feature's own counts and never looks at the result. So here is another plan. Keep the weighted sum, but treat the weights as dials, and turn them *all together* until the probabilities fit the training labels. We need three things: a way to turn a sum into a probability, a measure of how well probabilities fit, and a way to turn the dials.
+# Naive Bayes cannot notice, because it sets each weight from that feature's own counts. So let's keep the weighted sum, but adjust the weights *all together* until the probabilities fit the training labels. We need to turn a sum into a probability, to measure the fit, and to improve it.
 
 # %% [markdown] tags=["slide"]
 # ## Five reviews and two features
@@ -70,9 +70,9 @@ tiny_y = np.array([1, 1, 1, 0, 0])
 pd.DataFrame(tiny_X, index=tiny_texts, columns=["funny", "dull"]).assign(y=tiny_y)
 
 # %% [markdown]
-# Here $j$ runs over the features, and $w_j$ is the **weight** of feature $j$. The label $y$ is 1 for a positive review and 0 for a negative one. We keep only two features, the counts of *funny* and *dull*, so that we can draw everything. For the same reason the tiny model has no bias. Notice that the second and the last review have the same features and opposite labels, so no weights can get all five right.
+# Here $j$ runs over the features, and $w_j$ is the **weight** of feature $j$. The label $y$ is 1 for a positive review and 0 for a negative one. So that we can draw everything, the tiny model has no bias and just two features, the counts of *funny* and *dull*. The second and the last review have the same features and opposite labels, so no weights can get all five right.
 #
-# With $w = (1, -2)$, "funny" scores $1$ and "dull, dull, not funny" scores $1 - 4 = -3$. A high score should mean praise. But a score can be any number at all, and a probability must lie between 0 and 1.
+# With $w = (1, -2)$, "funny" scores $1$ and "dull, dull, not funny" scores $1 - 4 = -3$. A high score should mean positive. But a score can be any number, and a probability must lie between 0 and 1.
 
 # %% [markdown] tags=["slide"]
 # ## From a score to a probability
@@ -92,9 +92,9 @@ figures.plot_sigmoid()
 # A score of 0 means an even chance. The curve is symmetric: $P(\text{negative} \mid d) = 1 - \sigma(z) = \sigma(-z)$.
 
 # %% [markdown]
-# We answer "positive" when $p > 0.5$, which is when $z > 0$. Adding 1 to the score always multiplies the odds $p/(1-p)$ by $e \approx 2.7$, but what it does to the probability depends on where you start: a lot near the middle, and next to nothing far out.
+# We answer "positive" when $p > 0.5$, which is when $z > 0$. Adding 1 to the score always multiplies the odds $p/(1-p)$ by $e \approx 2.7$, which moves the probability a lot near the middle, and very little far out.
 #
-# You met log-odds in lesson 02, where those of Naive Bayes turned out to be a weighted sum of counts. So the two models have *the same formula*, and differ only in how they choose the weights. Some notes write $P(\text{true}) = 1/(1 + e^{z})$, without the minus sign. That is the same model with every weight's sign flipped. In this course a high score always means a high probability.
+# In lesson 02 the log-odds of Naive Bayes were a weighted sum too. So the two models have *the same formula*, and differ only in how they choose the weights. Some notes write $P(\text{true}) = 1/(1 + e^{z})$, without the minus sign. That only flips every weight's sign.
 #
 # ### Exercise 1 · The sigmoid
 #
@@ -152,7 +152,7 @@ def softmax(z):
 softmax(np.array([1003, 1000, 1001])).round(3)
 
 # %% [markdown]
-# Those are the probabilities that the explorer gave for the scores 3, 0 and 1. If you did exercise 2 of lesson 02, you have written this function already.
+# The explorer gave the same probabilities for the scores 3, 0 and 1.
 
 # %% [markdown] tags=["slide"]
 # ### Two classes
@@ -164,7 +164,7 @@ softmax(np.array([1003, 1000, 1001])).round(3)
 # %% [markdown]
 # So two classes need only one weight vector, the difference between theirs, which is the $w$ that we began with.
 #
-# Many papers write the model in another way, with a single long weight vector. They use **joint features** $\phi(d, c)$, which look at a document and a *proposed* class together, such as "the count of *goal*, if the class is sport, and otherwise 0". The usual recipe has one block of features for each class. It copies $\phi(d)$ into the block of $c$ and leaves the rest at zero. Here $d$ is "goal goal vote", so $\phi(d) = (2, 1)$.
+# Many papers use a single long weight vector, and **joint features** $\phi(d, c)$. These look at a document and a *proposed* class together, such as "the count of *goal*, if the class is sport, and otherwise 0". Usually each class has a block of features: $\phi(d)$ is copied into the block of $c$, and the rest stay at zero. Here $d$ is "goal goal vote", so $\phi(d) = (2, 1)$.
 
 # %% [markdown] tags=["slide"]
 # ### The same model, with joint features
@@ -175,7 +175,7 @@ softmax(np.array([1003, 1000, 1001])).round(3)
 figures.draw_joint_features()
 
 # %% [markdown]
-# The zeros cancel every block of $w$ but one, so $w \cdot \phi(d, c) = w_c \cdot \phi(d)$ and nothing has changed. (A feature that is always 1 supplies the bias.) Sport wins with $2 \cdot 2 - 1 \cdot 1 = 3$. To pick the answer we need no softmax, since the highest score has the highest probability. The joint form pays off when the "class" is a whole sequence of tags, and there are too many to give each a block. That is the CRF of lesson 01.
+# The zeros cancel every block of $w$ but one, so $w \cdot \phi(d, c) = w_c \cdot \phi(d)$ and nothing has changed. (A feature that is always 1 supplies the bias.) Sport wins with $2 \cdot 2 - 1 \cdot 1 = 3$. To pick the answer we need no softmax, since the highest score has the highest probability. The joint form is needed when the "class" is a whole sequence of tags, as in lesson 01's CRF.
 #
 # ### Exercise 2 · Joint features
 #
@@ -210,11 +210,11 @@ check(joint_features)
 # $$J = \frac{1}{N} \sum_{i=1}^{N} -\log P(c_i \mid d_i)$$
 
 # %% [markdown]
-# Each of the three steps is for convenience. The logarithm turns a product that would underflow into a sum. The minus sign follows the custom that training makes things small. The mean lets us compare corpora of different sizes.
+# The logarithm turns a product that would underflow into a sum. The minus sign follows the custom that training makes things small. The mean lets us compare corpora of different sizes.
 #
-# Compare Naive Bayes, which maximises the *joint* likelihood $\prod_i P(c_i, d_i)$ and so has to explain the text as well. We take the text as given. That makes this model **discriminative**, and it is why we need no assumption about how words depend on each other.
+# Naive Bayes maximises the *joint* likelihood $\prod_i P(c_i, d_i)$, which includes the text. This model is **discriminative**: it takes the text as given, and assumes nothing about how words depend on each other.
 #
-# Why not just count mistakes? Because a small turn of a dial almost never changes an answer, so the count gives no hint of which way to turn. The probabilities respond to every turn.
+# Why not just count mistakes? A small change to a weight almost never changes an answer, so the count doesn't show which way to go. The probabilities do.
 
 # %% [markdown] tags=["slide"]
 # ### This loss is the cross-entropy
@@ -228,7 +228,7 @@ check(joint_features)
 # $$H(y, p) = -y \log p - (1 - y) \log(1 - p)$$
 
 # %% [markdown]
-# The **cross-entropy** $H(y, p)$ compares any two distributions. Think of $-\log p_c$ as your surprise when class $c$ turns up. The symbol $\mathbb{E}_y$ means the average when classes turn up as $y$ says, so $H$ is your average surprise. Our $y$ puts everything on one class, and just one term of the sum survives. So *maximising conditional likelihood and minimising cross-entropy are the same thing*.
+# The **cross-entropy** $H(y, p)$ compares any two distributions. Think of $-\log p_c$ as your surprise when class $c$ turns up. The symbol $\mathbb{E}_y$ means the average when classes turn up as $y$ says, so $H$ is your average surprise. With a one-hot $y$, just one term is left. So *maximising conditional likelihood and minimising cross-entropy are the same thing*.
 #
 # <details><summary>Entropy is the length of a message</summary>
 #
@@ -245,7 +245,7 @@ figures.plot_cross_entropy()
 # Zero weights say 50% for everything, so two-class training starts at $\log 2 = 0.693$.
 
 # %% [markdown]
-# That number is worth remembering. If a loss curve sits at 0.693, the model is no better than a coin, and if it is above, it is worse. Let's try some weights on the five reviews.
+# A model whose loss is 0.693 or more is no better than a coin. Let's try some weights on the five reviews.
 
 
 # %%
@@ -258,7 +258,7 @@ for guess in [(0, 0), (-1, 1), (1, -1), (10, -10)]:
     print(f"w = {guess!s:10} J = {loss(np.array(guess), tiny_X, tiny_y):.3f}")
 
 # %% [markdown]
-# The wrong signs are worse than knowing nothing, and the right signs are better. But $(10, -10)$ gives exactly the same *answers* as $(1, -1)$ and has the worst loss of all, because it is nearly certain that the last review is positive, and it is wrong. (The third review scores 0 under both, so it is called negative, and that is a mistake too.) Cross-entropy pays for being right and for being honest.
+# The wrong signs are worse than knowing nothing, and the right signs are better. But $(10, -10)$ has the worst loss, with the same *answers* as $(1, -1)$. Both get two reviews wrong: the third, which scores 0, and the last. About the last, the large weights are nearly certain, and cross-entropy punishes confident mistakes.
 #
 # ### Exercise 3 · Cross-entropy from scores
 #
@@ -290,7 +290,7 @@ check(mean_cross_entropy)
 # $$\frac{\partial \ell}{\partial w_j} = \frac{\partial \ell}{\partial p} \cdot \frac{\partial p}{\partial z} \cdot \frac{\partial z}{\partial w_j}$$
 
 # %% [markdown]
-# The **partial derivative** $\partial \ell / \partial w_j$ is the ordinary slope when $w_j$ moves and all the other weights stand still. We need slopes because we cannot guess our way through thousands of weights, and no formula gives the best ones as counting did for Naive Bayes. Take the three links one at a time.
+# The **partial derivative** $\partial \ell / \partial w_j$ is the ordinary slope when $w_j$ moves and all the other weights stand still. We need slopes because no formula gives the best weights, as counting did for Naive Bayes.
 
 # %% [markdown] tags=["slide"]
 # ### Three links
@@ -310,7 +310,7 @@ check(mean_cross_entropy)
 # $$\nabla \ell = (p - y)\,\phi(d) \qquad\qquad \nabla J = \frac{1}{N} \sum_{i=1}^{N} (p_i - y_i)\,\phi(d_i)$$
 #
 # - A document that is confidently right has $p \approx y$, and changes almost nothing.
-# - A word that is absent has $\phi_j(d) = 0$, and takes no blame.
+# - A word that is absent has $\phi_j(d) = 0$, and gets no gradient.
 # - The bias is the weight of a feature that is always 1, so its slope is $p - y$.
 
 # %% [markdown]
@@ -318,7 +318,7 @@ check(mean_cross_entropy)
 #
 # $$\frac{\partial J}{\partial w_{\text{funny}}} = \frac{-0.5 \cdot 4 + 0.5 \cdot 3}{5} = -0.1 \qquad\qquad \frac{\partial J}{\partial w_{\text{dull}}} = \frac{-0.5 \cdot 2 + 0.5 \cdot 3}{5} = +0.1$$
 #
-# To go *down*hill, raise the weight of *funny* and lower that of *dull*. Common sense agrees.
+# To go *down*hill, raise the weight of *funny* and lower that of *dull*.
 #
 # ### Exercise 4 · The gradient
 #
@@ -353,10 +353,10 @@ def slope(w, X, y):
 
 w, epsilon = np.array([0.5, -2.0]), 1e-5
 nudged = [loss(w + e, tiny_X, tiny_y) - loss(w - e, tiny_X, tiny_y) for e in epsilon * np.eye(2)]
-print("formula:", slope(w, tiny_X, tiny_y), "  nudging:", np.array(nudged) / (2 * epsilon))
+print("formula:", slope(w, tiny_X, tiny_y), "  finite differences:", np.array(nudged) / (2 * epsilon))
 
 # %% [markdown]
-# They agree. Nudging is too slow for training, since it goes through the corpus twice for every weight, but it needs no calculus and so it can catch a mistake in ours.
+# They agree. Finite differences read the corpus twice for every weight, which is too slow for training, but they can catch a mistake in our calculus.
 
 # %% [markdown] tags=["slide"]
 # ## Gradient descent
@@ -383,7 +383,7 @@ for step in [0, 1, 2, 10, 100, 300]:
 # %% [markdown]
 # The arrow $\leftarrow$ means "becomes". The first step is the one that we worked out by hand. The steps then shorten by themselves, as the ground flattens near the bottom.
 #
-# With two weights we can draw the whole landscape as a map, on which each contour line joins weights of equal loss. It is a single long valley. This loss is **convex**, which means that it is shaped like a bowl, with no second hollow to be trapped in. So the starting point doesn't change where we should end, and the explorer starts from a bad guess to give you more to see.
+# With two weights we can draw the loss as a map, whose contour lines join weights of equal loss. It is **convex**: shaped like a bowl, with no other **local minimum** to be trapped in. So any start should lead to the same end, and the explorer starts from a bad guess.
 
 # %% [markdown] tags=["slide"]
 # ### The learning rate
@@ -415,13 +415,13 @@ learning_rate.explore_surface(tiny_X, tiny_y)
 # | **maximum entropy** | it is the least committed model that expects each feature as often as it occurs |
 
 # %% [markdown]
-# The last name takes a moment. At the bottom of the valley the gradient is zero, so $\sum_i p_i\,\phi(d_i) = \sum_i y_i\,\phi(d_i)$. On the right is how often each word really occurs in positive reviews. On the left is how often the model *expects* it to.
+# Why the last name? At the bottom of the valley the gradient is zero, so $\sum_i p_i\,\phi(d_i) = \sum_i y_i\,\phi(d_i)$. On the right is how often each word really occurs in positive reviews. On the left is how often the model *expects* it to.
 
 # %%
 print("observed:", tiny_y @ tiny_X, "  expected:", (expit(tiny_X @ path[-1]) @ tiny_X).round(2))
 
 # %% [markdown]
-# Many ways of assigning probabilities would match those counts. The **entropy** $H(p, p)$ measures how evenly a distribution is spread, and one can prove that, of all the ways that match, logistic regression has the most entropy on average. It believes the counts and nothing else. A "MaxEnt classifier" in an older paper is exactly this model.
+# The **entropy** $H(p, p)$ measures how evenly a distribution is spread. One can prove that, of all models that match those counts, logistic regression has the most entropy on average. Older papers call it "MaxEnt".
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -436,7 +436,7 @@ draw_pipeline(
 # %% [markdown] tags=["same-slide"]
 # ## Break
 #
-# That is the whole model. **The first lecture ends here.** In the second we meet thousands of weights, and what goes wrong with them.
+# That is the whole model. **The first lecture ends here.**
 
 # %% [markdown] tags=["slide"]
 # ## Stochastic descent: don't read everything first
@@ -478,19 +478,20 @@ check(stochastic_epoch)
 show_source(loss_and_gradient)
 
 # %% [markdown]
-# This is our `loss` and `slope` in one function. `W` has a row of weights for each score, so two classes need one row, and the bias `b` is back. The term with `lam` is a penalty that we will need shortly, and for now it is 0. Every way of training calls this one function, and descent is just a loop around it.
+# This is our `loss` and `slope` in one function. `W` has a row for each score, so two classes need one. The bias `b` is back, and the penalty `lam` is 0 for now. Descent is a loop around it.
 
 # %% tags=["slide"]
 show_source(descent_epoch)
 
 # %% [markdown]
-# `descend` shuffles, calls that once for each epoch, and records the loss. Let's race three batch sizes on `rotten`, with binary features. Each has a learning rate that suits it: a smaller batch has a noisier gradient and needs shorter steps.
+# `descend` shuffles, calls that once for each epoch, and records the loss. Let's compare three batch sizes on `rotten`, with binary features. A smaller batch has a noisier gradient, and needs a lower learning rate.
 
 # %%
 train, dev, test = load_corpus("rotten").split(seed=0)
 bag = BagOfWords(weighting="binary")
-X, y = bag.fit_transform(train.texts), (train.labels == "positive").astype(int)
-print(f"{X.shape[0]:,} documents and {X.shape[1]:,} weights")
+X = bag.fit_transform(train.texts)
+classes, y = np.unique(train.labels, return_inverse=True)  # 0 for negative, 1 for positive
+print(f"{X.shape[0]:,} documents and {X.shape[1]:,} features")
 
 curves = {}
 for size, eta in [(len(y), 2), (100, 1), (10, 0.3)]:
@@ -503,7 +504,7 @@ figures.plot_descents(curves)
 # All three read the same amount of text. One stochastic epoch beats ten of batch descent.
 
 # %% [markdown]
-# That is why every large network is trained with minibatches. For a convex loss on a corpus that fits in memory there is something better still. **L-BFGS** uses the full gradient, but it remembers its last few steps to estimate the valley's shape, and it chooses its own step length. It is the default in our `LogisticRegression`, and it calls the same `loss_and_gradient`.
+# That is why every large network is trained with minibatches. For a convex loss on a corpus that fits in memory, **L-BFGS** is better still. It estimates the valley's shape from its last few full gradients, and chooses its own step length. It is the default in our `LogisticRegression`.
 #
 # The stochastic curves are still falling. Where will they stop?
 
@@ -518,7 +519,7 @@ for size in [1, 2, 4, 8, 16]:
     print(f"w = {size:2} × (1, −1)   J = {loss(size * np.array([1, -1]), easy_X, easy_y):.7f}")
 
 # %% [markdown]
-# The loss tends to 0 and never arrives, so *there are no best weights*. Descent pushes them up for as long as you let it, and the model grows certain of everything. With text this is the usual case. We have more weights than documents, and many sentences hold a word that occurs nowhere else, whose weight can settle that sentence alone. It is the overfitting that we met in lesson 02, and it needs a cure like smoothing.
+# The loss tends to 0 and never arrives, so *there are no best weights*. They keep growing, and the model becomes certain of everything. With text this is usual. We have more weights than documents, and many sentences hold a word that occurs nowhere else, whose weight can settle that sentence alone. This is the overfitting of lesson 02.
 
 # %% [markdown] tags=["slide"]
 # ### The L2 penalty
@@ -532,7 +533,7 @@ for size in [1, 2, 4, 8, 16]:
 # $$w \leftarrow w - \eta\,(g + \lambda w) = (1 - \eta\lambda)\,w - \eta\, g$$
 
 # %% [markdown]
-# $\lVert w \rVert$ is the length of $w$, also called its L2 norm. The $\frac{1}{2}$ is there to cancel the 2 from differentiating a square. Each step first shrinks every weight a little, so the method is also called **weight decay**, and a weight stays large only if the data keep pushing it back up. Any such device against overfitting is called **regularisation**, and λ is a hyperparameter, like η. We leave the bias unpenalised, since it can't single out a document.
+# $\lVert w \rVert$ is the length of $w$, also called its L2 norm. The $\frac{1}{2}$ is there to cancel the 2 from differentiating a square. Each step first shrinks every weight a little, so the method is also called **weight decay**. Any such device against overfitting is called **regularisation**, and λ is a hyperparameter, like η. We leave the bias unpenalised, since it can't single out a document.
 
 # %%
 paths = {f"λ = {lam}": walk(easy_X, easy_y, eta=1, steps=10_000, lam=lam) for lam in [0, 0.01]}
@@ -549,7 +550,7 @@ explorers.explore_penalty(train, dev)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# With almost no penalty the model gets every training sentence right, and its strongest words include *results* and *marching*, which say nothing about a film. Its dev loss is worse than a coin's 0.693, although its dev accuracy is respectable. It is wrong no more often, but it is wrong with great confidence.
+# With almost no penalty the model gets every training sentence right, and its strongest words include *results* and *marching*, which say nothing about a film. Its dev accuracy is fair, but its dev loss is worse than a coin's 0.693, because it is wrong with great confidence.
 #
 # The rare words go first. A word in one sentence can lower only that sentence's loss, while it pays the same penalty as any other. Dev loss is lowest for λ around 0.0003. At the far right every weight is near 0 and both losses return to 0.693.
 #
@@ -563,16 +564,17 @@ explorers.explore_penalty(train, dev)
 # Charge $\lambda \sum_j |w_j|$ instead. Its pull is $\lambda$ however small the weight, so a weight whose gradient is weaker than that stays at **exactly 0**. After each step, move every weight $\eta\lambda$ towards 0, and stop there.
 
 # %% tags=["same-slide"]
+print(f"Is a text {classes[-1]}, or not?")  # `slope` has one sigmoid, so it answers yes or no
 for lam in [0, 0.0001, 0.001]:
     w, eta = np.zeros(X.shape[1]), 2
     for _ in range(1000):
-        w = w - eta * slope(w, X, y)
+        w = w - eta * slope(w, X, y == len(classes) - 1)
         w = np.sign(w) * np.maximum(np.abs(w) - eta * lam, 0)
-    right = (bag.transform(dev.texts) @ w > 0) == (dev.labels == "positive")
+    right = (bag.transform(dev.texts) @ w > 0) == (dev.labels == classes[-1])
     print(f"λ = {lam:<6} {np.count_nonzero(w):6,} words kept, dev accuracy {right.mean():.1%}")
 
 # %% [markdown]
-# The weights are **sparse**, so this penalty, also called the *lasso*, selects features as it trains. Seven words in ten can go, and dev accuracy falls only a little. Use L1 when you want a small model, and don't expect it to be a more accurate one.
+# The weights are **sparse**, so this penalty, also called the *lasso*, selects features as it trains. Seven words in ten can go, and dev accuracy falls only a little. Use L1 when you want a small model.
 
 # %% [markdown] tags=["slide"]
 # ### A penalty can make descent explode
@@ -592,11 +594,11 @@ learning_rate.explore_surface(tiny_X, tiny_y, lam=0.1)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# To $\eta = 2/\lambda = 20$. Below it the loss bounces, however high. Above it the loss climbs along a straight line, and on a logarithmic axis that means multiplying by the same factor at every step. Notice too that the penalty has made the valley rounder, and moved its bottom towards $(0, 0)$.
+# To $\eta = 2/\lambda = 20$. Below it the loss bounces, however high. Above it the loss climbs along a straight line, and on a logarithmic axis that means multiplying by the same factor at every step. The penalty has also made the valley rounder, and moved its bottom towards $(0, 0)$.
 #
 # </details>
 #
-# With thousands of weights there is no map, and the loss curve is all that you get to see. This explorer trains by batch descent on 1,000 real sentences each time that you move it. The thick line is your run, and the grey ones stay for comparison.
+# With thousands of weights there is no map, only the loss curve. The next explorer runs batch descent on 1,000 real sentences. The thick line is your run.
 
 # %% [markdown] tags=["slide"]
 # ### Reading a loss curve
@@ -609,7 +611,7 @@ learning_rate.explore_learning_rate(train)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# With no penalty it crawls at η = 0.1 and falls at 2. From about 3 it jumps up, and then bounces about as it tries to recover. Only with λ = 0.1 and η over 20 does it explode. The best rate lies just below the one that starts to bounce, which suggests a recipe for any model: try rates a factor of 3 apart, and keep the largest whose curve falls smoothly.
+# With no penalty it crawls at η = 0.1 and falls at 2. From about 3 it jumps up and bounces. Only with λ = 0.1 and η over 20 does it explode. The best rate lies just below the one that bounces. So for any model, try rates a factor of 3 apart, and keep the largest whose curve falls smoothly.
 #
 # </details>
 
@@ -624,7 +626,7 @@ explorers.explore_echo()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# It gives each copy $1/k$ of the weight, and stays at 70%. The reason is in the gradient. The error $p - y$ comes from the *whole* score, so once the copies together have explained the labels, no error is left to push any of them higher. Any split would fit as well, and the penalty picks the even one. Naive Bayes gives every copy the full weight.
+# It gives each copy $1/k$ of the weight, and stays at 70%. The error $p - y$ comes from the *whole* score, so once the copies together have explained the labels, no error is left to push any of them higher. Any split would fit as well, and the penalty picks the even one.
 #
 # </details>
 
@@ -643,14 +645,14 @@ explorers.explore_weights(train)
 #
 # </details>
 #
-# A weight $w_j$ says that the word multiplies the odds by $e^{w_j}$ *when all the other features stay the same*. So a small weight need not mean a useless word. Its work may be shared with its companions, as the copies' was.
+# A weight $w_j$ says that the word multiplies the odds by $e^{w_j}$ *when all the other features stay the same*. So a word with a small weight may be useful, but share its work with others.
 
 # %% [markdown] tags=["slide"]
 # ## Can you believe the probabilities?
 #
 # A model is **calibrated** if, of the reviews that it calls 80% positive, about 80% are.
 #
-# To test that, sort held-out reviews into ten bins by predicted probability. In each bin, compare the mean prediction with the share that is really positive.
+# To test that, sort held-out reviews into ten bins by predicted probability. In each bin, compare the mean prediction with the share that is really positive. That makes a **reliability diagram**.
 
 # %% [markdown]
 # Long reviews repeat their evidence most, so we use 5,000 from `imdb`. We choose `C` by the cross-entropy on the dev set, which scikit-learn calls `log_loss`, and then look at the test set.
@@ -668,20 +670,20 @@ dev_loss.rename_axis("C").to_frame("dev loss").T.round(3)
 # %%
 rivals = {"Naive Bayes": NaiveBayes().fit(long_X, long_train.labels)}
 rivals["logistic regression"] = fits[dev_loss.idxmin()]
-claims = {name: rival.predict_proba(test_X)[:, 1] for name, rival in rivals.items()}
-
-for name, p in claims.items():
-    right = rivals[name].score(test_X, long_test.labels)
-    print(f"{name:20} claims {np.maximum(p, 1 - p).mean():.1%} on average, and is right on {right:.1%}")
+claims, last = {}, max(long_train.labels)  # "positive", the last class in alphabetical order
+for name, rival in rivals.items():
+    p = rival.predict_proba(test_X)  # (documents, classes)
+    claims[name], right = p[:, -1], rival.score(test_X, long_test.labels)
+    print(f"{name:20} claims {p.max(axis=1).mean():.1%} on average, and is right on {right:.1%}")
 
 # %% tags=["slide"]
-figures.plot_calibration(claims, long_test.labels == "positive")
+figures.plot_calibration(claims, long_test.labels == last, last)
 
 # %% [markdown] tags=["same-slide"]
-# Their accuracies are close. But only logistic regression's probabilities mean what they say.
+# Their accuracies are close, but only logistic regression is well calibrated.
 
 # %% [markdown]
-# This matters as soon as someone acts on the number, say by passing every doubtful case to a person. Honesty is not automatic, though. You saw logistic regression become overconfident when its penalty was too weak. Homework 2 repairs such a model after training.
+# This matters when someone acts on the number, say by passing doubtful cases to a person. With too weak a penalty, logistic regression is overconfident too. Homework 2 fixes that after training.
 
 # %% [markdown] tags=["slide"]
 # ## Five topics
@@ -693,7 +695,7 @@ figures.plot_calibration(claims, long_test.labels == "positive")
 # It is error × features again, once for each class.
 
 # %% [markdown]
-# That form of $\ell$ is just $-\log$ of the softmax fraction: the logarithm of its bottom, minus that of its top. The label $y$ is one-hot again, and $\nabla_{w_c}$ is the gradient for the weights of class $c$ alone. A step moves the true class's weights towards the document. It moves every other class's weights away, in proportion to the probability that it wrongly took.
+# That $\ell$ is $-\log$ of the softmax fraction. The label $y$ is one-hot, and $\nabla_{w_c}$ is the gradient for the weights of class $c$ alone. A step moves the true class's weights towards the document. It moves every other class's weights away, in proportion to the probability that it wrongly took.
 #
 # ### Exercise 6 · The softmax gradient (harder)
 #
@@ -719,7 +721,7 @@ check(softmax_gradient)
 # - Only one product of the errors and `X` has the shape (classes, features).
 
 # %% [markdown]
-# In the package, only the function that turns scores into losses and errors changes. We train it on the news articles of `bbc`, and list each topic's largest weights.
+# In the package, only the function that turns scores into losses and errors changes. We train it on `bbc`.
 
 # %%
 show_source(softmax_cross_entropy)
@@ -738,14 +740,14 @@ strongest = np.argsort(-topics.coef_, axis=1)[:, :6]  # (classes, 6)
 pd.DataFrame(news_bag.get_feature_names_out()[strongest], index=topics.classes_, columns=range(1, 7))
 
 # %% [markdown]
-# Topics are much easier than opinions, since a topic has words of its own and nobody negates them. But look at *mr* and *i*. They are about how a section is *written*: political reports give people their titles, and sports reports quote the players. The model takes whatever lowers the loss.
+# Most are words of the topic. But *mr* and *i* show how a section is *written*: political reports give people their titles, and sports reports quote the players. The model takes whatever lowers the loss.
 
 # %% [markdown] tags=["slide"]
 # ### Several labels for one text
 #
 # An article on a football club's debts is both sport and business, but softmax makes the classes compete. For **multi-label** classification, give each class its own sigmoid, and add up the two-class losses:
 #
-# $$p_c = \sigma(z_c) \qquad\qquad \ell = \sum_c -y_c \log p_c - (1 - y_c) \log(1 - p_c)$$
+# $$p_c = \sigma(z_c) \qquad\qquad \ell = -\sum_c \big[y_c \log p_c + (1 - y_c) \log(1 - p_c)\big]$$
 #
 # Now $y$ may hold several 1s, and the answer is every class with $p_c > 0.5$. The gradient is still $(p_c - y_c)\,\phi(d)$.
 
@@ -772,24 +774,24 @@ results = pd.DataFrame(rows, columns=["reviews", "model", "accuracy", "seconds"]
 results.pivot_table(index="reviews", columns="model").round(3)
 
 # %% [markdown]
-# This explains the curves of lesson 01. The two models share one formula. Naive Bayes fixes each weight by a simple count, which is steady even on a few reviews, but no amount of data removes its double counting. Logistic regression must work out how all the weights fit together. That takes more examples, and it ends higher.
+# This explains the curves of lesson 01. Naive Bayes fixes each weight by a simple count, which is steady even on a few reviews, but no amount of data removes its double counting. Logistic regression must work out how all the weights fit together. That takes more examples, and it ends higher.
 #
-# **It is harder to train.** Compare the seconds. Counting takes one pass, while descent takes many and has settings to get wrong.
+# **It is harder to train.** Compare the seconds. Counting takes one pass, and descent takes many.
 
 # %% [markdown] tags=["slide"]
 # **It sees only the features that we give it.** With single words, the last two probes still look the same.
 
 # %%
 beliefs = {}
-for name, n in [("words", 1), ("words and pairs", 2)]:
+for name, n in [("unigrams", 1), ("with bigrams", 2)]:
     model = make_pipeline(BagOfWords(n, "binary"), LogisticRegression()).fit(train.texts, train.labels)
-    beliefs[name] = model.predict_proba(PROBES)[:, 1]
+    beliefs[name] = model.predict_proba(PROBES)[:, -1]  # the last class
 
 # %% tags=["same-slide"]
-pd.DataFrame(beliefs, index=PROBES).rename_axis(columns="P(positive)").round(2)
+pd.DataFrame(beliefs, index=PROBES).rename_axis(columns=f"P({classes[-1]})").round(2)
 
 # %% [markdown]
-# Pairs of words tell those two apart, but "not bad at all" is still called negative. This corpus is too small to teach every such phrase. The model accepts any features, however much they overlap, so we could write some by hand. But lesson 03 showed that this is slow work, and that it doesn't carry over to another task. From lesson 06 on, the models learn their own features.
+# Bigrams tell those two apart, but "not bad at all" is still called negative. This corpus is too small to teach every such phrase. From lesson 06 on, the models learn their own features.
 
 # %% [markdown] tags=["slide"]
 # ## Summary

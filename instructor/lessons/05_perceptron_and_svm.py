@@ -10,7 +10,7 @@
 # - see the perceptron, the SVM and logistic regression as one linear model under different losses.
 
 # %% [markdown]
-# You need the linear score, stochastic descent and the L2 penalty from lesson 04, and each word's evidence from lesson 02. We start with a learning rule from 1958 that fits on one line. Fixing its faults will lead us to one of the strongest classifiers that a bag of words allows.
+# You need the linear score, stochastic descent and the L2 penalty from lesson 04, and each word's evidence from lesson 02. We start with a one-line learning rule from 1958, and fix its faults.
 
 # %%
 from collections import defaultdict
@@ -35,16 +35,16 @@ from textclf_core.teaching.source import show_source
 # %% [markdown] tags=["slide"]
 # ## Only the sign matters
 #
-# A spam filter has to choose a folder, and for that it needs only the sign of the score. Today the label $y$ is $+1$ or $-1$, and the answer is
+# To choose a class, we need only the sign of the score. Today the label $y$ is $+1$ or $-1$, and the answer is
 #
 # $$\hat y = \operatorname{sign}(z) \qquad\qquad z = w \cdot \phi(d) + b$$
 #
 # The **margin** of a document is $m = y\,z$. It is positive when the answer is right, and large when it is right with room to spare.
 
 # %% [markdown]
-# As before, $\phi(d)$ holds the document's features, $w$ the weights and $b$ the bias. The hat marks $\hat y$ as a prediction. Lesson 04 wrote the negative class as 0, but $-1$ lets the one product $y\,z$ cover both classes: a negative review with score $-3$ has margin $+3$.
+# The hat marks $\hat y$ as a prediction. Lesson 04 wrote the negative class as 0, but $-1$ lets the one product $y\,z$ cover both classes: a negative review with score $-3$ has margin $+3$.
 #
-# A score of exactly 0 needs a rule. When we must answer, we take $\operatorname{sign}(0) = -1$. In training we are stricter, and count a tie as a **mistake** whatever the label, so a mistake is $m \le 0$. This is no rare case. We start with every weight at zero, so the very first score is a tie.
+# A score of exactly 0 needs a rule. When we must answer, we take $\operatorname{sign}(0) = -1$. In training we are stricter, and count a tie as a **mistake** whatever the label, so a mistake is $m \le 0$. With every weight at zero, the very first score is a tie.
 
 # %% [markdown] tags=["slide"]
 # ## The perceptron
@@ -60,7 +60,7 @@ from textclf_core.teaching.source import show_source
 #
 # $$y\,\big[(w + y\,\phi(d)) \cdot \phi(d) + b + y\big] = m + \lVert \phi(d) \rVert^2 + 1$$
 #
-# The margin has grown, by the squared length of the features plus 1. That may not be enough to put this document right, and it may spoil others that share its words. The perceptron simply carries on.
+# The margin has grown, by the squared length of the features plus 1. That may not be enough to put this document right, and it may spoil others that share its words.
 #
 # ### Exercise 1 · One update
 #
@@ -106,9 +106,9 @@ trace = pd.DataFrame(visits, columns=["epoch", "review", "y", "z", "mistake", "f
 trace[trace.mistake].drop(columns="mistake")
 
 # %% [markdown]
-# Follow the first two rows. "Funny" scores 0, so we add $(1, 0)$ and the bias becomes 1. The second review then scores $1 \cdot 1 + 0 \cdot 2 + 1 = 2$, but it is negative, so we subtract $(1, 2)$. That wipes out the weight of *funny*, and the third review has to restore it. After seven mistakes the tug of war has found $w = (4, -3)$ and $b = 1$, and epoch 4 is clean.
+# Follow the first two rows. "Funny" scores 0, so we add $(1, 0)$ and the bias becomes 1. The second review then scores $1 \cdot 1 + 0 \cdot 2 + 1 = 2$, but it is negative, so we subtract $(1, 2)$. That wipes out the weight of *funny*, and the third review has to restore it. After seven mistakes we have $w = (4, -3)$ and $b = 1$, and epoch 4 is clean.
 #
-# With two features we can watch. Below, each review is a point, placed by its numbers of positive and of negative words. Circles are positive reviews and squares are negative ones. The points with score 0 form a straight line, the **decision boundary**. A step along that line leaves the score alone, so its dot product with $w$ is 0: the vector $w$ stands at right angles to the line. It points to the positive side, and $b$ shifts the line away from the origin. The dashed line is the boundary before the latest update.
+# Below, each review is a point, placed by its numbers of positive and of negative words. Circles are positive reviews and squares are negative ones. The points with score 0 form a straight line, the **decision boundary**. A step along that line leaves the score alone, so its dot product with $w$ is 0: the vector $w$ stands at right angles to the line. It points to the positive side, and $b$ shifts the line away from the origin. The dashed line is the boundary before the latest update.
 
 # %% [markdown] tags=["slide"]
 # **Predict first.** Does every update leave fewer reviews wrong? Press play. Then make one review sarcastic.
@@ -119,9 +119,9 @@ explorers.explore_updates()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# No. Each update thinks of one review only, and often swings the line past several others. Even so, it comes to rest on a line that gets them all right.
+# No. Each update looks at one review, and often swings the line past others. Even so, it ends on a line that gets them all right.
 #
-# The sarcastic review is a negative one full of positive words, and now no line can be right about everything. The perceptron never stops, and it doesn't settle near a good line either. Its weights are good or dreadful depending on when you happen to look.
+# The sarcastic review is a negative one full of positive words, and now no line can be right about everything. The perceptron never stops, and it doesn't settle near a good line either.
 #
 # </details>
 
@@ -168,7 +168,7 @@ print(f"Mistakes in each of {len(mistakes)} epochs: {mistakes[:4]} … {mistakes
 print(f"Accuracy: train {plain.score(X, train.labels):.1%}, dev {plain.score(dev_X, dev.labels):.1%}")
 
 # %% [markdown]
-# It does stop, with every training sentence right, and on new sentences it does about as well as logistic regression did. But that took dozens of epochs, and a single wrong label could have kept it going for ever. In practice we stop after a few epochs, and then the weights depend on the last few mistakes, as they were with the sarcastic review.
+# It does stop, with every training sentence right, and on new sentences it does about as well as logistic regression did. But that took dozens of epochs, and a single wrong label could have kept it going for ever. In practice we stop after a few epochs, and then the weights depend on the last few mistakes, as with the sarcastic review.
 
 # %% [markdown] tags=["slide"]
 # ## Averaging
@@ -233,7 +233,7 @@ check(average_of_updates)
 # All other classes stay as they are.
 
 # %% [markdown]
-# After a wrong answer the rival is the predicted class, which is why it wears the hat. With the joint features of lesson 04 this is a single update, $w \leftarrow w + \phi(d, c) - \phi(d, \hat c)$: towards the right answer, and away from the tempting one.
+# After a wrong answer the rival is the predicted class, so it has the hat. With the joint features of lesson 04 this is a single update, $w \leftarrow w + \phi(d, c) - \phi(d, \hat c)$.
 
 # %%
 news_train, news_dev, _ = load_corpus("bbc").split(seed=0)
@@ -286,9 +286,9 @@ figures.plot_update_sizes()
 # Logistic regression learns a little from every document. The perceptron learns all or nothing.
 
 # %% [markdown]
-# The dotted curve shows the way from one to the other: the larger the scores, the nearer the sigmoid comes to rounding.
+# The dotted curve lies between them: the larger the scores, the nearer the sigmoid comes to rounding.
 #
-# The perceptron is stochastic descent too, on the **perceptron loss** $\max(0, -m)$. For a mistake that is $-y\,z$, whose gradient is $-y\,\phi(d)$, and stepping against it is our update. For a right answer it is flat. There lies the trouble: a document that is only just right costs nothing.
+# The perceptron is stochastic descent too, on the **perceptron loss** $\max(0, -m)$. For a mistake that is $-y\,z$, whose gradient is $-y\,\phi(d)$, and stepping against it is our update. For a right answer it is flat. So a document that is only just right costs nothing.
 
 # %% [markdown] tags=["slide"]
 # ## Which line is best?
@@ -300,7 +300,7 @@ figures.plot_many_boundaries()
 # All these lines get every review right. Which would you trust with a new one?
 
 # %% [markdown]
-# A new review will be a little different from the old ones, so a line that nearly touches a point is a risk. We would like the widest empty band. But we can't just ask for large margins $m$, since doubling $w$ and $b$ doubles them all and leaves the line where it was. We need a real distance.
+# New reviews will differ a little from old ones, so we want the widest empty band round the line. But we can't just ask for large margins $m$, since doubling $w$ and $b$ doubles them all and leaves the line where it was. We need a real distance.
 #
 # Walk from the boundary along $w$ for one unit of distance, which is a step of $w / \lVert w \rVert$. The score rises by $w \cdot w / \lVert w \rVert = \lVert w \rVert$. So a document with margin $m$ lies at a distance $m / \lVert w \rVert$ from the boundary. The smallest such distance is the boundary's **geometric margin**.
 #
@@ -328,16 +328,16 @@ check(geometric_margin)
 #
 # Fix the scale by demanding $m \ge 1$ of every document. The empty band runs from $z = -1$ to $z = +1$, so its width is $2 / \lVert w \rVert$. **A wide band means small weights.**
 #
-# Real data may not allow an empty band, so charge for each shortfall:
+# Real data may not allow an empty band, so charge for each shortfall, or **slack**:
 #
 # $$\text{minimise} \quad \frac{1}{2} \lVert w \rVert^2 + C \sum_{i=1}^{N} \max(0,\; 1 - m_i)$$
 
 # %% [markdown]
-# This is the **support vector machine**, or **SVM**. Here $m_i$ is the margin of the $i$th of $N$ documents, and $\max(0, 1 - m)$ is the **hinge loss**. The number $C$ is a hyperparameter that sets the price of a shortfall. A large $C$ keeps the band empty if it can, and a small $C$ lets documents in to make it wider.
+# This is the soft-margin **support vector machine**, or **SVM**. (Most books call the band itself *the margin*.) Here $m_i$ is the margin of the $i$th of $N$ documents, and $\max(0, 1 - m)$ is the **hinge loss**. The number $C$ is a hyperparameter that sets the price of a shortfall. A large $C$ keeps the band empty if it can, and a small $C$ lets documents in to make it wider.
 #
 # A document beyond the band has no loss and no slope, so you could delete it and nothing would move. Only those on the band's edge, inside it or on the wrong side hold the boundary in place. They are the **support vectors**, ringed in the last figure.
 #
-# Now divide the objective by $CN$. It becomes a mean loss plus $\frac{\lambda}{2} \lVert w \rVert^2$, with $\lambda = 1/(CN)$. We set out from geometry, and have arrived at lesson 04's objective with another loss. Widening the band *is* the L2 penalty.
+# Now divide the objective by $CN$. It becomes a mean loss plus $\frac{\lambda}{2} \lVert w \rVert^2$, with $\lambda = 1/(CN)$. That is lesson 04's objective with another loss. Widening the band *is* the L2 penalty.
 #
 # ### Exercise 5 · The SVM's gradient
 #
@@ -373,7 +373,7 @@ check(svm_gradient)
 # | L1 | $\lvert 1 - m \rvert = \lvert y - z \rvert$ | least absolute error |
 
 # %% [markdown]
-# The logistic loss is lesson 04's cross-entropy in today's notation: the true class has probability $\sigma(m)$, and $-\log \sigma(m) = \log(1 + e^{-m})$. The last two treat the label as a number that the score should hit, and charge for the square or the size of the miss. (They are also called the L2 and L1 losses. Don't confuse them with a *penalty*, which charges for the weights.) The 0-1 loss is the one that we care about, but it is flat on both sides of a cliff, so its slope is no guide. The others stand in for it.
+# The logistic loss is lesson 04's cross-entropy in today's notation: the true class has probability $\sigma(m)$, and $-\log \sigma(m) = \log(1 + e^{-m})$. The last two treat the label as a number that the score should hit, and charge for the square or the size of the miss. (They are also called the L2 and L1 losses. Don't confuse them with a *penalty*, which charges for the weights.) The 0-1 loss is the one that we care about, but its slope is 0, so we train on the others, its **surrogates**.
 
 # %% [markdown] tags=["slide"]
 # **Predict first.** Which losses charge for a right answer? Which charge *more* as it gets more right?
@@ -384,7 +384,7 @@ explorers.explore_losses()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# At $m = 0.5$ the answer is right, and all but the 0-1 and perceptron losses still charge for it. That is what pushes the boundary away from the points. Past $m = 1$ both hinges are content, and the logistic loss fades without reaching 0. But the squared and L1 losses rise again: they punish a review for being too clearly positive.
+# At $m = 0.5$ the answer is right, and all but the 0-1 and perceptron losses still charge for it. That is what pushes the boundary away from the points. Past $m = 1$ both hinges are 0, and the logistic loss fades without reaching 0. But the squared and L1 losses rise again: they punish a review for being too clearly positive.
 #
 # For a mistake with $m = -1$ the two squares charge 4 where the hinge charges 2, and the gap grows as the mistake does.
 #
@@ -396,7 +396,7 @@ explorers.explore_losses()
 show_source(losses.hinge, losses.squared_hinge, losses.logistic)
 
 # %% [markdown] tags=["slide"]
-# **Predict first.** An **outlier** is a point far from the rest of its class. Which losses will a sarcastic review move most? And a *gushing* one, which overflows with praise?
+# **Predict first.** An **outlier** is a point far from the rest of its class. Which losses will a sarcastic review move most? And a *gushing* one, with very many positive words?
 
 # %% tags=["same-slide"]
 explorers.explore_boundary()
@@ -412,7 +412,7 @@ explorers.explore_boundary()
 #
 # </details>
 #
-# Those were points chosen to make a difference. Does the loss matter on real sentences? For each loss we choose $C$ on the dev set and score on the test set, on three splits.
+# Does the loss matter on real sentences? For each loss we choose $C$ on the dev set and score on the test set, on three splits.
 
 # %%
 by_loss = defaultdict(dict)
@@ -432,7 +432,7 @@ for seed in tqdm(range(3), leave=False):
 pd.DataFrame(by_loss).round(3)
 
 # %% [markdown]
-# Compare down a column, since the splits differ among themselves by more than the losses do. In each split L1 and the hinge are the last two, up to three points behind the best. The other three stay within a point or so of each other, so even the squared loss keeps up. So choose a loss for its other virtues. The logistic loss gives probabilities. The squared hinge has no corner, which suits any method that follows the gradient, and so `LinearSVM` uses it. With more than two classes it trains one score for each, that class against all the others, and answers with the highest. This is called **one-vs-rest**.
+# Compare down a column, since the splits differ among themselves by more than the losses do. In each split L1 and the hinge are the last two, up to three points behind the best. The other three stay within about a point of each other, so choose among them for other reasons. The logistic loss gives probabilities. The squared hinge has no corner, which suits any method that follows the gradient, and so `LinearSVM` uses it. With more than two classes it trains one score for each, that class against all the others, and answers with the highest. This is called **one-vs-rest**.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -459,15 +459,17 @@ draw_pipeline(
 # If every weight were the same, the score would be a multiple of $\sum_t r_t\,\phi_t(d)$, which is Naive Bayes without its prior. The last step moves the SVM's weights part of the way there.
 
 # %% [markdown] tags=["slide"]
-# Keep a share $\beta$ of the SVM, usually 0.25, and give the rest to the weights' mean size:
+# Wang and Manning keep a share $\beta = 0.25$ of the SVM, and give the rest to the weights' mean size:
 #
-# $$w'_t = (1 - \beta)\,\operatorname{mean} \lvert w \rvert + \beta\, w_t \qquad\qquad b' = \beta\, b$$
+# $$w'_t = (1 - \beta)\,\operatorname{mean} \lvert w \rvert + \beta\, w_t$$
+#
+# Their published code has no bias. Ours has, and $b' = \beta\, b$ is our own choice.
 
 # %% tags=["same-slide"]
 show_source(log_count_ratio, interpolate)
 
 # %% [markdown]
-# Now all the linear models of the course can meet, on binary words and pairs of words. We use the sentences of `rotten` and 2,500 long reviews from `imdb`. The plain SVM has that paper's $C = 0.1$, and the others have their defaults.
+# Now we compare all our linear models, with binary unigrams and bigrams, on `rotten` and on 2,500 long reviews from `imdb`. The plain SVM has that paper's $C = 0.1$, and the others have their defaults.
 
 # %%
 imdb, scores = load_corpus("imdb"), defaultdict(dict)
@@ -495,11 +497,14 @@ pd.DataFrame(scores).round(3)
 # **They are simple and accurate, but their scores are not probabilities.** Here are the scores $z$ of the probes, from the last models trained on `rotten`.
 
 # %% tags=["same-slide"]
-probes = {type(model).__name__: model.decision_function(pairs.transform(PROBES)) for model in models}
-pd.DataFrame(probes, index=PROBES).round(2)
+probes = {}
+for model in models:
+    z = model.decision_function(pairs.transform(PROBES))  # with more than two classes, a column for each
+    probes[type(model).__name__] = z if z.ndim == 1 else z[:, -1]
+pd.DataFrame(probes, index=PROBES).rename_axis(columns=f"z for {model.classes_[-1]}").round(2)
 
 # %% [markdown]
-# These models trained on split 2, so don't expect the numbers of earlier lessons. The first two columns are log-odds, or logits. The other three have scales of their own, and you cannot tell from one of those numbers how likely it is to be right. All five still call "not bad at all" negative.
+# These models trained on split 2. The first two columns are log-odds, or logits. The other three have scales of their own, which don't say how likely an answer is. All five still call "not bad at all" negative.
 
 # %% [markdown] tags=["slide"]
 # **No loss can bend a straight line.** *Not* should lower the score of "good" and raise that of "bad", but it has only one weight.
@@ -512,7 +517,7 @@ print("Mistakes in each epoch:", Perceptron(epochs=12).fit(phrase_X, signs).hist
 print("The SVM's scores:", LinearSVM(C=100).fit(phrase_X, signs).decision_function(phrase_X).round(2))
 
 # %% [markdown]
-# The perceptron goes round for ever, and the SVM gives up and scores everything 0. Pairs of words would fix these four phrases, but only phrases seen in training. Lesson 06 starts from this failure.
+# The perceptron never stops, and the SVM scores everything 0. Bigrams would fix these four phrases, but only phrases seen in training. Lesson 06 starts from this failure.
 #
 # ### Exercise 6 · A perceptron with no weights (harder)
 #
@@ -558,7 +563,7 @@ check(kernel_perceptron)
 #
 # <details><summary>Answer</summary>
 #
-# From a zero start, the weights and the bias would be 0.01 times as large at every step. So would every score, and no sign would change. It would make the same mistakes in the same order, and give the same answers. The rate matters only if the start is not zero, or if the loss has a scale of its own, as the hinge has in its 1.
+# From a zero start, the weights and the bias would be 0.01 times as large at every step. So would every score, and no sign would change. It would make the same mistakes. The rate matters only if the start is not zero, or if the loss has a scale of its own, as the hinge has in its 1.
 #
 # </details>
 #
@@ -566,7 +571,7 @@ check(kernel_perceptron)
 #
 # <details><summary>Answer</summary>
 #
-# At $w = 0$ and $b = 0$ every margin is 0, so the loss is 0 and the penalty is 0. Nothing can beat that, and it is useless. The hinge charges 1 for each document there, which forces the weights away from zero.
+# At $w = 0$ and $b = 0$ every margin is 0, so the loss is 0 and the penalty is 0. That is unbeatable, and useless. The hinge charges 1 for each document there, which forces the weights away from zero.
 #
 # </details>
 #

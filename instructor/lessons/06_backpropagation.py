@@ -10,7 +10,7 @@
 # - read a complete autograd, and train a network with it and with torch.
 
 # %% [markdown]
-# You need the sigmoid, cross-entropy and gradient descent from lesson 04, and the chain rule for derivatives. In lessons 04 and 05 we worked out a gradient by hand for each new loss. Today we teach the computer to do that, for any model that we can write down.
+# You need the sigmoid, cross-entropy and gradient descent from lesson 04, and the chain rule for derivatives. So far we have worked out each gradient by hand. Today the computer learns to do that, for any model.
 
 # %%
 from timeit import repeat
@@ -40,35 +40,35 @@ from textclf_core.teaching.source import show_source
 
 # %% tags=["same-slide"]
 reviews = ["bad", "good", "not bad", "not good"]
-praise = np.array([0, 1, 1, 0])
+y_xor = np.array([0, 1, 1, 0])
 
-linear = make_pipeline(BagOfWords(), LogisticRegression(C=1e6)).fit(reviews, praise)
-pd.DataFrame({"praise": praise, "P(positive)": linear.predict_proba(reviews)[:, 1]}, index=reviews)
+linear = make_pipeline(BagOfWords(), LogisticRegression(C=1e6)).fit(reviews, y_xor)
+pd.DataFrame({"label": y_xor, "P(positive)": linear.predict_proba(reviews)[:, 1]}, index=reviews)
 
 # %% [markdown]
-# It has learned nothing, just like the SVM at the end of lesson 05. *Not* needs a negative weight before "good" and a positive one before "bad", but a linear model gives each word one vote, whatever stands beside it.
+# Like lesson 05's SVM, it has learned nothing. *Not* needs a negative weight before "good" and a positive one before "bad", but it has only one weight.
 #
 # Two features are enough to tell these reviews apart: $x_1$ is 1 if *not* is there, and $x_2$ is 1 if *good* is.
 
 # %% [markdown] tags=["slide"]
-# A review is praise when exactly one of the two features is 1. That function is **exclusive or**, or **XOR**.
+# A review is positive when exactly one of the two features is 1. That function is **exclusive or**, or **XOR**.
 
 # %% tags=["same-slide"]
 figures.plot_xor()
 
 # %% [markdown]
-# Lesson 03 tried adding the feature "not bad". That fixes a toy like this one, but it failed on real reviews, where the phrase was too rare to learn. And we would also need "not dull", "never dull" and "hardly a masterpiece", each seen often enough in training. We would rather have the model find useful combinations for itself.
+# Lesson 03 added the feature "not bad", but in real reviews such phrases were too rare. We want the model to find useful combinations itself.
 
 # %% [markdown] tags=["slide"]
 # ## A neuron
 #
-# A **neuron** takes a weighted sum of its inputs, $a = w \cdot x + b$, and bends it with an **activation function**: $h = f(a)$.
+# A **neuron** takes a weighted sum of its inputs, $a = w \cdot x + b$, and applies a nonlinear **activation function**: $h = f(a)$.
 
 # %% tags=["same-slide"]
 figures.plot_activations()
 
 # %% [markdown]
-# With the sigmoid for $f$, a neuron is $\sigma(w \cdot x + b)$, so you know one already: logistic regression. The **tanh** is the same curve, stretched to run from $-1$ to $1$: $\tanh a = 2\,\sigma(2a) - 1$. The **ReLU**, or rectified linear unit, keeps a positive sum and replaces a negative one by 0. Keep the dashed slopes in mind: where a slope is 0, gradient descent will get no signal.
+# With the sigmoid for $f$, a neuron is logistic regression. The **tanh** is the same curve, stretched to run from $-1$ to $1$: $\tanh a = 2\,\sigma(2a) - 1$. The **ReLU**, or rectified linear unit, keeps a positive sum and replaces a negative one by 0. Where a dashed slope is 0, gradient descent gets no signal.
 #
 # ### Exercise 1 · One neuron
 #
@@ -102,7 +102,7 @@ z = h @ [2, -4] - 1
 pd.DataFrame({"h1": h[:, 0], "h2": h[:, 1], "z": z}, index=reviews)
 
 # %% [markdown]
-# The score is positive for just the two positive reviews. It is still a linear score. What has changed is the features that it reads.
+# All four signs are right. The score is still linear, but it reads new features.
 
 # %% tags=["slide"]
 figures.plot_hidden_space(h)
@@ -116,7 +116,7 @@ figures.plot_hidden_space(h)
 figures.draw_network()
 
 # %% [markdown]
-# The layer is *hidden* because the data never say what its values should be. With $H$ neurons, or **hidden units**, $W_1$ is a $|V| \times H$ matrix with one neuron's weights in each column, and $b_1$ holds their biases. $W_2$ has a column for each class, even when there are only two. (Lesson 04's $W$ had a *row* for each class. Columns let us write the layers from left to right.) The input $x$ is a row, so the same formula serves a matrix $X$ with a row for each document. Softmax turns the scores, or logits, into probabilities, and the loss is cross-entropy, as in lesson 04. The name is historical: there is no perceptron update here.
+# The layer is *hidden* because the data never say what its values should be. With $H$ neurons, or **hidden units**, $W_1$ is a $|V| \times H$ matrix with one neuron's weights in each column, and $b_1$ holds their biases. $W_2$ has a column for each class. (Lesson 04 used rows, but columns let us write the layers from left to right.) The input $x$ is a row, so the same formula serves a matrix $X$ with a row for each document. The scores, or logits, go into softmax and cross-entropy as before. The name is historical: there is no perceptron update here.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -129,7 +129,7 @@ draw_pipeline(
 )
 
 # %% [markdown]
-# ### Exercise 2 · Why the bend matters
+# ### Exercise 2 · Why the activation matters
 #
 # Leave out $f$, so that $z = (x W_1 + b_1) W_2 + b_2$. Show that this is only a linear model: return a pair `(W, b)` such that $z = xW + b$ for every $x$.
 
@@ -149,9 +149,9 @@ check(collapse)
 # - Whatever multiplies $x$ is $W$. All the rest is $b$.
 
 # %% [markdown] tags=["slide"]
-# ## A gradient by nudging
+# ## A slow gradient
 #
-# We chose the XOR weights by hand. To learn them, we need the gradient of the loss $J$. The slow way, which checked our gradient in lesson 04, is to move one weight $w_j$ by a tiny $\varepsilon$ in each direction, and watch:
+# We chose the XOR weights by hand. To learn them, we need the gradient of the loss $J$. As in lesson 04, we could move one weight $w_j$ by a tiny $\varepsilon$ each way:
 #
 # $$\frac{\partial J}{\partial w_j} \approx \frac{J(\dots, w_j + \varepsilon, \dots) - J(\dots, w_j - \varepsilon, \dots)}{2\varepsilon}$$
 #
@@ -190,12 +190,12 @@ check(finite_differences)
 # Make each quantity a **node**, with an arrow from each of its inputs. That is a **computational graph**, and filling in its values is the **forward pass**.
 
 # %% [markdown]
-# Nudging repeats itself. Whether we nudge $w$ or $b$, the change travels on through the same $z$, $p$ and $\ell$. If we once knew how $J$ responds to $z$, we could use that for both. So let's start at the far end.
+# A change in $w$ or in $b$ travels through the same $z$, $p$ and $\ell$. If we knew how $J$ responds to $z$, we could use that for both. So start at the far end.
 
 # %% [markdown] tags=["slide"]
 # ### The chain rule, one arrow at a time
 #
-# Write $g_z = \partial J / \partial z$ for the gradient at node $z$, and so on. Along each arrow, the node at its tip (*out*) sends back its own gradient, times the arrow's **local slope**, to the node at its tail (*in*):
+# Write $g_z = \partial J / \partial z$ for the gradient at node $z$, and so on. Along each arrow, the node at its tip (*out*) sends back its own gradient, times the arrow's **local slope**, or derivative, to the node at its tail (*in*):
 #
 # $$g_{\text{in}} = \sum_{\text{in} \to \text{out}} g_{\text{out}} \, \frac{\partial\, \text{out}}{\partial\, \text{in}}$$
 #
@@ -204,7 +204,7 @@ check(finite_differences)
 # %% [markdown]
 # Why is that true? Raise *in* by a tiny $\varepsilon$. Then *out* rises by $\varepsilon$ times the local slope, and $J$ rises by $g_{\text{out}}$ times that. If several nodes use *in*, each passes on its own small change, and small changes add up.
 #
-# Here is the whole pass for our example. The sigmoid's slope is $e^{-z} / (1 + e^{-z})^2$, which is $p(1 - p)$.
+# Here is the whole pass for our example.
 #
 # | Node | Local slopes | Sends back |
 # |---|---|---|
@@ -228,7 +228,7 @@ explorers.explore_graph()
 #
 # Three: two from the penalty, and one from the neuron. With $w = 3$ the neuron is nearly sure of the right answer, so $g_z = p - 1$ is close to 0 and only the penalty pulls. With $w = -2$ it is sure and wrong. The sigmoid's slope is tiny there too, but $g_p = -1/p$ is huge and makes up for it. That is one reason to use cross-entropy.
 #
-# Notice that the local slopes use *values* from the forward pass. They have to be kept until the backward pass is over, which is why training needs more memory than predicting.
+# The local slopes use *values* from the forward pass. Keeping those is why training needs more memory than predicting.
 #
 # </details>
 
@@ -272,7 +272,7 @@ check(layer_backward)
 # | $J$, the mean cross-entropy | one number | $g_J = 1$ | |
 
 # %% [markdown]
-# $P$ holds the softmax of each row of $Z$, and $Y$ the one-hot labels, so $g_Z$ is lesson 04's error. The sign $\odot$ multiplies entry by entry, and $f'$ is the activation's slope. Every gradient has the shape of its node, which is the quickest check of such a table.
+# $P$ holds the softmax of each row of $Z$, and $Y$ the one-hot labels, so $g_Z$ is lesson 04's error. The sign $\odot$ multiplies entry by entry, and $f'$ is the activation's slope. The gradients of $b_1$ and $b_2$ add up the rows of $g_A$ and $g_Z$. Check that every gradient has its node's shape.
 
 # %% [markdown]
 # ### Exercise 5 · Backpropagation in ten lines (harder)
@@ -310,7 +310,7 @@ check(backpropagate)
 show_source(autograd.multiply, autograd.sigmoid)
 
 # %% [markdown]
-# A `lambda` remembers the variables around it, so each rule keeps the forward values that it will need. The backward pass then knows nothing about any operation. It only calls rules, in the right order.
+# A `lambda` remembers the variables around it, so each rule keeps the forward values that it will need. The backward pass only calls rules, in the right order.
 
 # %% tags=["slide"]
 show_source(Node.backward)
@@ -319,11 +319,11 @@ show_source(Node.backward)
 # Each arrow is visited once. So the time is **linear in the size of the graph**, however many weights want a gradient.
 
 # %% [markdown]
-# `forward_order` lists every node after its inputs. Reversed, that list lets a node hear from all its uses before it speaks. This way of differentiating, from the output backwards, is called **reverse mode**.
+# `forward_order` lists every node after its inputs. In the reversed list, a node's gradient is complete before it is passed on. This is **reverse-mode** differentiation.
 #
-# `unbroadcast` deals with NumPy's **broadcasting**: adding the row $b$ to a matrix uses it once for each document, so its gradient is the sum over documents. That is "add where paths meet" again.
+# `unbroadcast` deals with NumPy's **broadcasting**: adding the row $b$ to a matrix uses it once for each document, so its gradient is the sum over documents.
 #
-# Here is the whole file. Methods like `__add__` are how Python lets a class give its own meaning to `+`. Read it through once, and find your answer to exercise 4 in `matmul`.
+# Here is the whole file. Methods like `__add__` give `+` its meaning for a `Node`. Find your answer to exercise 4 in `matmul`.
 
 # %%
 show_source(autograd)
@@ -365,7 +365,7 @@ check(softplus)
 show_source(forward)
 
 # %% [markdown]
-# Let's give it random weights, and draw the graph that it records on the four reviews. `draw_graph` works on any small graph of your own, too.
+# Let's give it random weights, and draw the graph that it records on the four reviews.
 
 
 # %%
@@ -378,7 +378,7 @@ def random_weights(inputs, hidden, classes):
 
 
 def xor_loss(weights):
-    return cross_entropy(forward(Node(X_xor, name="X"), *weights, "tanh"), praise)
+    return cross_entropy(forward(Node(X_xor, name="X"), *weights, "tanh"), y_xor)
 
 
 # %% tags=["slide"]
@@ -413,7 +413,7 @@ print("finite differences:", np.round(nudged[:4], 8))
 print(f"Largest difference among all {len(exact)} weights: {np.abs(exact - nudged).max():.0e}")
 
 # %% [markdown]
-# Two methods that share no derivative agree to many places. This is a **gradient check**, and you should run one whenever you write a rule. Now let's widen the hidden layer, and time them both.
+# They agree. Run such a **gradient check** whenever you write a rule. Now let's widen the hidden layer, and time both.
 
 # %%
 methods = {
@@ -431,7 +431,7 @@ for hidden in [2, 6, 20, 60, 200]:
 figures.plot_gradient_times(times)
 
 # %% [markdown]
-# Both axes are logarithmic. The two lower lines barely rise, because with arrays this small the time goes on Python and not on arithmetic. What matters is the gaps. Finite differences cost two forward passes for each weight. Backpropagation, its own forward pass included, costs two or three in all. The text model below has a quarter of a million weights.
+# Finite differences cost two forward passes for each weight, and our text model will have a quarter of a million. Backpropagation costs about two in all. (Its line is flat because small arrays take less time than Python itself.)
 
 # %% [markdown] tags=["slide"]
 # ## Learning XOR
@@ -460,11 +460,11 @@ explorers.explore_xor()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# **Hidden units.** One never works: it draws a single line. Two can work, but only from some seeds. Logistic regression's loss was a bowl with one bottom. This one is not **convex**: it has dips and plains where descent gets stuck, so the start matters. Spare units make that rarer.
+# **Hidden units.** One never works: it draws a single line. Two work only from some seeds. This loss is not **convex**: descent can get stuck in a local minimum or on a flat **plateau**. Spare units make that rarer.
 #
 # **Learning rate.** With tanh, η = 0.01 hardly moves in 200 steps, and η = 1 learns quickly. From about 10 the steps overshoot, and the loss ends far above where it began.
 #
-# **Activation.** The sigmoid's slope is at most 0.25, so it needs a larger η. ReLU gets stuck more often: a unit whose sum is negative on all four reviews has slope 0 on all four, and never changes again. It is **dead**. With no activation, eight units are no better than one, as you proved in exercise 2.
+# **Activation.** The sigmoid's slope is at most 0.25, so it needs a larger η. ReLU gets stuck more often: a unit whose sum is negative on all four reviews gets no gradient again. It is **dead**. With no activation, eight units are no better than one, as you proved in exercise 2.
 #
 # </details>
 
@@ -478,9 +478,9 @@ explorers.explore_xor()
 # A weight with small gradients now moves about as far as one with large gradients. A rule for stepping, like this one, is an **optimiser**.
 
 # %% [markdown]
-# Multiply all of a weight's gradients by 100, and the top and the bottom of that fraction both grow by 100, so the step stays the same. The mean $\overline{g}$, called **momentum**, also smooths out the noise between batches. The full method adds two details: it scales up both means (which papers call $m$ and $v$) in the first steps, since they start at 0, and it adds $10^{-8}$ to the bottom so as never to divide by 0.
+# Multiply a weight's gradients by 100, and that fraction stays the same. The mean $\overline{g}$, called **momentum**, also smooths out the noise between batches. The full method also scales up both means in the first steps, since they start at 0 (*bias correction*), and adds $10^{-8}$ to the denominator.
 #
-# The package's `MLP` is our loop, with the same `forward` and the same autograd, on batches of 64 documents. It has 16 ReLU units. For speed it uses *lazy* Adam, which leaves alone the weights of words that are not in the batch (see question 2). Unless you set `epochs`, it stops after the epoch that brings it to 250 steps. Here it is on `rotten`, with plain stochastic descent (`"sgd"`) and with Adam.
+# The package's `MLP` is our loop and our autograd, with 16 ReLU units and batches of 64. For speed it uses *lazy* Adam, which leaves alone the weights of words that are not in the batch (see question 2). Unless you set `epochs`, it stops after the epoch that brings it to 250 steps. Here it is on `rotten`, with SGD and with Adam.
 
 # %%
 train, dev, test = load_corpus("rotten").split(seed=0)
@@ -497,7 +497,7 @@ print(f"{sum(array.size for array in model.weights_):,} weights")
 figures.plot_optimisers(curves)
 
 # %% [markdown]
-# An epoch is a little under 100 steps. Adam's loss drops sharply at the start of the second and third, when it meets sentences that it has seen before. That is memory at work, so we had better look at new sentences. The result depends on the seed, so we train each network three times.
+# An epoch is a little under 100 steps. Adam's loss drops sharply at the start of the second and third, when it meets sentences that it has seen before. It is memorising them, so let's look at new sentences, with three seeds.
 
 # %%
 models = {"Naive Bayes": [NaiveBayes()], "logistic regression": [LogisticRegression()]}
@@ -517,9 +517,9 @@ for name, runs in tqdm(models.items(), leave=False):
 pd.DataFrame(rows, index=["train accuracy", "dev, worst seed", "dev, best seed", "dev loss"]).T.round(3)
 
 # %% [markdown]
-# With three epochs, its default here, the network is about a point ahead of logistic regression, which is as much as its own seeds differ. Naive Bayes is at least as good as any of them. Sixteen times the weights have bought us very little.
+# With three epochs, its default here, the network is about a point ahead of logistic regression, which is as much as its own seeds differ. Naive Bayes is at least as good as any of them.
 #
-# Longer training makes the network nearly perfect on the training sentences and no more accurate on new ones. Its dev loss, the mean cross-entropy, is above both linear models' at three epochs and then climbs, because it grows ever surer of its mistakes. This network has no penalty, so our only guard against overfitting is to stop soon. That is called **early stopping**.
+# Longer training makes it nearly perfect on the training set, and no more accurate on dev. Its dev loss climbs, as it grows surer of its mistakes. With no penalty, our only guard against overfitting is to stop soon: **early stopping**.
 
 # %% [markdown] tags=["slide"]
 # ## The same in torch
@@ -536,7 +536,7 @@ J.backward()
 J.item(), w.grad, b.grad
 
 # %% [markdown]
-# These are our numbers once more. A tensor works much like a NumPy array, with `dim=` in place of `axis=`. `requires_grad=True` asks for its gradient, and `.item()` turns a tensor of one number into a Python number. Torch makes a second judge for our autograd, this time on the whole XOR network:
+# These are our numbers again. A tensor works much like a NumPy array, with `dim=` in place of `axis=`. `requires_grad=True` asks for its gradient, and `.item()` turns a tensor of one number into a Python number. Torch can check our whole XOR network too:
 
 # %%
 ours = random_weights(2, 3, 2)
@@ -544,7 +544,7 @@ xor_loss(ours).backward()
 
 W1, b1, W2, b2 = theirs = [torch.tensor(node.value, requires_grad=True) for node in ours]
 z = torch.tanh(torch.tensor(X_xor).double() @ W1 + b1) @ W2 + b2  # (reviews, classes)
-nn.functional.cross_entropy(z, torch.tensor(praise)).backward()
+nn.functional.cross_entropy(z, torch.tensor(y_xor)).backward()
 
 [np.allclose(node.grad, tensor.grad.numpy()) for node, tensor in zip(ours, theirs, strict=True)]
 
@@ -571,8 +571,8 @@ class Network(nn.Module):
 
 # %%
 torch.manual_seed(0)
-network = Network(X.shape[1], hidden=16, classes=2)
-y = torch.tensor(train.labels == "positive").long()  # class numbers must be whole numbers
+classes, numbers = np.unique(train.labels, return_inverse=True)  # torch wants each class as a number
+network, y = Network(X.shape[1], hidden=16, classes=len(classes)), torch.tensor(numbers)
 
 
 def dense(rows):
@@ -594,11 +594,11 @@ for _epoch in range(2):
         optimizer.step()
 
 with torch.no_grad():  # only predicting, so record no graph
-    is_praise = network(dense(X_dev)).argmax(dim=1).numpy() == 1
-print(f"Dev accuracy: {np.mean(is_praise == (dev.labels == 'positive')):.1%}")
+    predicted = classes[network(dense(X_dev)).argmax(dim=1).numpy()]
+print(f"Dev accuracy: {np.mean(predicted == dev.labels):.1%}")
 
 # %% [markdown]
-# The accuracy is close to that of our own network. One habit is new. Our `backward` starts every gradient from 0, but torch's *adds* to what is there, so each step needs `zero_grad()`. Every network in the lessons to come is trained by these lines, and nothing in them is hidden from you any more.
+# That is close to our own network's accuracy. Our `backward` starts every gradient from 0, but torch's *adds* to what is there, so each step needs `zero_grad()`. Every later network is trained by these lines.
 
 # %% [markdown] tags=["slide"]
 # ## Strengths and drawbacks
@@ -606,25 +606,25 @@ print(f"Dev accuracy: {np.mean(is_praise == (dev.labels == 'positive')):.1%}")
 # **It can learn how words act together**, when the data show it. Here are our four reviews again.
 
 # %% tags=["same-slide"]
-toy = make_pipeline(BagOfWords(), MLP()).fit(reviews, praise)
-pd.DataFrame({"praise": praise, "P(positive)": toy.predict_proba(reviews)[:, 1]}, index=reviews).round(2)
+toy = make_pipeline(BagOfWords(), MLP()).fit(reviews, y_xor)
+pd.DataFrame({"label": y_xor, "P(positive)": toy.predict_proba(reviews)[:, 1]}, index=reviews).round(2)
 
 # %% [markdown] tags=["slide"]
 # **Being able to learn something is not learning it.** These are the three networks that had three epochs of `rotten`.
 
 # %% tags=["same-slide"]
 probes, runs = bag.transform(PROBES), models["MLP, epochs=3"]
-answers = {f"P(positive), seed {run.random_state}": run.predict_proba(probes)[:, 1] for run in runs}
-pd.DataFrame(answers, index=PROBES).round(2)
+answers = {f"seed {run.random_state}": run.predict_proba(probes)[:, -1] for run in runs}  # the last class
+pd.DataFrame(answers, index=PROBES).rename_axis(columns=f"P({classes[-1]})").round(2)
 
 # %%
 print(sum("not bad" in text for text in train.texts), "of", len(train), 'training sentences say "not bad".')
 
 # %% [markdown]
-# None of them takes "not bad at all" for praise. They had next to no examples, and could fit the training sentences more easily by remembering rare words.
+# None of them calls "not bad at all" positive. They had almost no examples of it.
 
 # %% [markdown] tags=["slide"]
-# **It is still a bag of words.** "Funny , not boring" and "boring , not funny" have the same features, so no network on top can tell them apart. It cannot even know which word *not* belongs to.
+# **It is still a bag of words.** "Funny , not boring" and "boring , not funny" have the same features, so no network on top can tell them apart.
 #
 # **It is harder to train and to read.** Its answers differ from seed to seed, there are more hyperparameters to choose, and a word no longer has one weight that you can look up.
 

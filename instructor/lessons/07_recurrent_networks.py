@@ -167,12 +167,12 @@ x = E[tokens]  # (positions, embedding)
 torch.allclose(x, one_hot @ E), torch.allclose(x, nn.Embedding.from_pretrained(E)(tokens))
 
 # %% [markdown]
-# There is nothing new here. A **one-hot** row is the bag of words of a single token, and multiplying it by $E$ picks out one row. So $E$ is the first layer of lesson 06's MLP, applied to each token separately, and `nn.Embedding` just skips the multiplications by zero. The rows start at random, and are trained like any other weights. If *monday* and *friday* call for the same predictions, their gradients push them the same way.
+# A **one-hot** row is the bag of words of a single token, and multiplying it by $E$ picks out one row. So $E$ is the first layer of lesson 06's MLP, applied to each token separately, and `nn.Embedding` just skips the multiplications by zero. The rows start at random, and are trained like any other weights. If *monday* and *friday* call for the same predictions, their gradients push them the same way.
 
 # %% [markdown] tags=["slide"]
 # ## A state that is carried along
 #
-# A **recurrent neural network** (RNN) updates a **state** at each token: $h_i = f(x_i, h_{i-1})$.
+# A **recurrent neural network** (RNN) updates a **hidden state** at each token: $h_i = f(x_i, h_{i-1})$.
 
 # %% tags=["same-slide"]
 figures.draw_unrolled()
@@ -338,7 +338,7 @@ check(clip)
 figures.draw_lstm()
 
 # %% [markdown] tags=["slide"]
-# A **gate** is a row of sigmoids: numbers between 0 (shut) and 1 (open). The LSTM has three, and a proposal, each with its own $W$, $U$ and $b$:
+# A **gate** is a row of sigmoids: numbers between 0 (shut) and 1 (open). The LSTM has three, and a **candidate**, *new*, each with its own $W$, $U$ and $b$:
 #
 # $$\text{forget}_i,\ \text{input}_i,\ \text{output}_i = \sigma(x_i W + h_{i-1} U + b) \qquad \text{new}_i = \tanh(x_i W + h_{i-1} U + b)$$
 #
@@ -347,13 +347,13 @@ figures.draw_lstm()
 # $$m_i = \text{forget}_i \odot m_{i-1} + \text{input}_i \odot \text{new}_i \qquad\qquad h_i = \text{output}_i \odot \tanh(m_i)$$
 
 # %% [markdown]
-# Think of one entry of the memory as "I have just seen a negation". At *not*, its input gate opens and writes a 1. Over "for a moment", the input gate stays shut and the forget gate stays open, so the 1 is copied along. At *boring*, the output gate lets it be seen. The gates are learned, not programmed. Beware of the name: a forget gate of 1 *keeps* everything. Most books call the memory $c$, which we need for the class.
+# Think of one entry of the memory as "I have just seen a negation". At *not*, its input gate opens and writes a 1. Over "for a moment", the input gate stays shut and the forget gate stays open, so the 1 is copied along. At *boring*, the output gate lets it be seen. The gates are learned, not programmed. Beware of the name: a forget gate of 1 *keeps* everything. Most books call the memory the **cell state**, $c$, but our $c$ is the class.
 #
 # Now follow the gradient along the top of the drawing. On that path the local slope from $m_i$ to $m_{i-1}$ is just $\text{forget}_i$, with no $U$ and no tanh. Forty gates of 0.99 let two thirds of the gradient through.
 #
 # ### Exercise 5 · One step of an LSTM
 #
-# You are given the old memory `m`, the three gates and the proposal, as NumPy arrays or as numbers. Return the pair of the new memory and the new state.
+# You are given the old memory `m`, the three gates and the candidate, as NumPy arrays or as numbers. Return the pair of the new memory and the new state.
 
 
 # %%
@@ -376,7 +376,7 @@ check(lstm_step)
 
 
 # %% tags=["same-slide"]
-def plain_lstm(x, W, U, b):  # four sets of weights, side by side: chunk(4) parts them
+def plain_lstm(x, W, U, b):  # four sets of weights, side by side: chunk(4) splits them
     h, m, states = torch.zeros(len(U)), torch.zeros(len(U)), []
     for x_i in x:
         input_, forget, new, output = (x_i @ W + h @ U + b).chunk(4)  # each (hidden,)
@@ -392,14 +392,14 @@ torch.allclose(plain_lstm(x, *weights_of(lstm)), lstm(x)[0], atol=1e-5)
 # %% [markdown] tags=["slide"]
 # ### The GRU: one gate fewer
 #
-# The **gated recurrent unit** has no separate memory. An **update** gate chooses between the old state and a proposal, and a **reset** gate says how much of the past that proposal sees:
+# The **gated recurrent unit** has no separate memory. An **update** gate chooses between the old state and a candidate, and a **reset** gate says how much of the past that candidate sees:
 #
 # $$h_i = \text{update}_i \odot h_{i-1} + (1 - \text{update}_i) \odot \text{new}_i$$
 #
 # $$\text{new}_i = \tanh\big(x_i W + b + \text{reset}_i \odot (h_{i-1} U + b')\big)$$
 
 # %% [markdown]
-# Both gates are computed like the LSTM's, with weights of their own, and $b'$ is a second bias. The update gate does the work of two: whatever share of the old state it keeps, the proposal fills the rest. So the GRU has three sets of weights, where the LSTM has four and the plain cell one. This is torch's form of it, and you will build it in homework 4.
+# Both gates are computed like the LSTM's, with weights of their own, and $b'$ is a second bias. The update gate does the work of two: whatever share of the old state it keeps, the candidate fills the rest. So the GRU has three sets of weights, where the LSTM has four and the plain cell one. This is torch's form of it, and you will build it in homework 4.
 #
 # The explorer sends a gradient back through all three cells, untrained. One slider scales $U$. The other is added to the bias of the gate that keeps the past, which the plain cell lacks.
 
@@ -412,7 +412,7 @@ explorers.explore_gradients()
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# At the start *all three* vanish. A straight line on this scale means the same factor at every step. Gates are no magic: with a bias near 0 they are half shut, and halve the gradient at each token.
+# At the start *all three* vanish. A straight line on this scale means the same factor at every step. With a bias near 0 the gates are half shut, and each token shrinks the gradient by about a third.
 #
 # Scaling $U$ by 2 or 3 levels the plain cell's line. Below that it vanishes, and above it explodes. Training changes $U$ for other reasons, and has no cause to stay in that narrow range.
 #
@@ -483,7 +483,7 @@ figures.draw_language_model()
 # %% [markdown]
 # This is lesson 04's classifier with $|V|$ classes, and the state for its features. The scores that go into the softmax are the **logits**. The targets are the inputs, moved along by one, so every token of every text is a free training example. Here $h_0$ is the state after `<start>`.
 #
-# Every network from now on is trained by the one loop below. You wrote its heart in lesson 06. The optimiser is Adam. The loop adds clipping, and a **schedule**, which lets the learning rate fall to zero over the second half of the steps, so that the weights settle. `yield` hands each step's loss to whoever is drawing the progress bar.
+# Every network from now on is trained by the one loop below. To lesson 06's loop with Adam, it adds clipping, and a **schedule**, which lets the learning rate fall to zero over the second half of the steps, so that the weights settle. `yield` hands each step's loss to whoever is drawing the progress bar.
 
 # %% tags=["slide"]
 show_source(training.train)
@@ -534,7 +534,7 @@ for prompt in ["the prime", "shares in", "the film"]:
     print(language_model.sample(prompt, length=16, temperature=0.7, random_state=0))
 
 # %% [markdown]
-# The logits are divided by a **temperature** before the softmax. Below 1, it favours the likelier tokens. Set these lines beside the jumbled words of Naive Bayes in lesson 02. A few words at a time they are English, and then they lose the thread. The embeddings have learned something too.
+# The logits are divided by a **temperature** before the softmax. Below 1, it favours the likelier tokens. Set these lines beside the jumbled words of Naive Bayes in lesson 02. A few words at a time they are English, but the whole makes no sense. The embeddings have learned something too.
 
 # %% [markdown] tags=["slide"]
 # Here are the nearest neighbours of four embeddings, by the cosine of lesson 03.
@@ -610,7 +610,7 @@ pd.DataFrame(cosine_similarity(final), names, names).round(2)
 # %% [markdown]
 # Texts with the same last two words have similar states, whatever they are about. Texts on the same topic with different endings do not. That is just right for guessing the next word. **Nothing makes $h$ keep what our task needs**, and a classifier cannot recover what the encoder has thrown away.
 #
-# Route one works well when the encoder is huge and has read billions of words, as lesson 15 shows. With our small encoder, we had better tell it what we want.
+# Route one works well when the encoder is huge and has read billions of words, as lesson 15 shows. A small encoder must be told what we want.
 
 # %% [markdown] tags=["slide"]
 # ## Route two: train end to end
@@ -717,7 +717,7 @@ explorers.explore_training(critic, reviews, dev_reviews)
 #
 # None of these rates brings the plain cell up to the LSTM in this many steps. The GRU does about as well as the LSTM. Even the LSTM needs the right rate. With η = 0.0001 it never gets going, with η = 0.1 it is stuck at guessing, and with η = 1 the loss blows up. Clipping can't prevent that, since Adam's step is about η whatever the gradient's length.
 #
-# A good run starts on a plateau, while the embeddings still mean nothing. Then the loss drops in stairs, one at each new epoch, when the network meets sentences that it has seen. As in lesson 06, that is partly memory, so judge by the validation accuracy.
+# A good run starts on a plateau, while the embeddings still mean nothing. Then the loss drops in stairs, one at each new epoch, when the network meets sentences that it has seen. As in lesson 06, that is partly memorising, so judge by the validation accuracy.
 #
 # </details>
 #
@@ -747,8 +747,8 @@ explorers.explore_reading(critic)
 
 # %% tags=["same-slide"]
 models = {"Naive Bayes": counter} | {f"LSTM, seed {seed}": critics["lstm", seed] for seed in range(3)}
-answers = {name: model.predict_proba(PROBES)[:, 1] for name, model in models.items()}
-pd.DataFrame(answers, PROBES).rename_axis(columns="P(positive)").round(2)
+answers = {name: model.predict_proba(PROBES)[:, -1] for name, model in models.items()}  # the last class
+pd.DataFrame(answers, PROBES).rename_axis(columns=f"P({counter.classes_[-1]})").round(2)
 
 # %% [markdown]
 # Look at the last two rows. Naive Bayes must give them the same number, and the LSTMs don't. Yet they call both reviews negative, and "not bad at all" too. Six thousand sentences are few from which to learn English.

@@ -349,7 +349,7 @@ check(repaired)
 show_source(pool)
 
 # %% [markdown]
-# The last line deals with a case that we have dodged. An empty text has no last state, its mean is 0/0, and its maximum is $-\infty$. It gets a vector of zeros.
+# The last line deals with a case that we have avoided. An empty text has no last state, its mean is 0/0, and its maximum is $-\infty$. It gets a vector of zeros.
 
 # %% tags=["slide"]
 show_source(RecurrentNetwork.read, RecurrentNetwork.features)
@@ -423,7 +423,7 @@ means = runs.groupby(["pooling", "directions"], sort=False)[["plain", "wrapped"]
 means.assign(lost=means["plain"] - means["wrapped"]).round(3)
 
 # %% [markdown] tags=["same-slide"]
-# Here two directions are **not** reliably more robust. With final states, most seeds lose badly.
+# Here two directions are **not** reliably more robust. With final states, they lose the most.
 
 # %% [markdown]
 # A likely reason is the very thing that helped before. Two encoders can do well by relying on whatever each has read last, which is the two ends of the text. Put filler there, and they fail. A single encoder had to learn to remember a clue. The networks that pool lose some accuracy too, but they stay far ahead, and among them neither one direction nor two leads steadily.
@@ -476,7 +476,7 @@ figures.explore_directions(critic, reviews[:1500])
 #
 # Read the upper row from the left, and the lower row from the right. At *but*, the forward encoder has met only positive words and the backward encoder only negative ones, so they disagree completely. The network's state at that word holds both views.
 #
-# Only two boxes have seen the whole review: the top right and the bottom left. On this mixed review they may still differ, and the head has to weigh them. On a plain one, such as "a dull and silly film", they agree. Both encoders react to much the same telling words, which may be why the second adds so little here.
+# Only two boxes have seen the whole review: the top right and the bottom left. On this mixed review they may still differ, and the head has to weigh them. On a plain one, such as "a dull and silly film", they agree. Both encoders react to much the same informative words, which may be why the second adds so little here.
 #
 # </details>
 
@@ -490,8 +490,8 @@ counter = make_pipeline(BagOfWords(), NaiveBayes()).fit(reviews.texts, reviews.l
 print(f"Naive Bayes on the validation reviews: {counter.score(dev_reviews.texts, dev_reviews.labels):.3f}")
 
 models = {"Naive Bayes": counter, "one way": critics[1, 0], "two ways": critics[2, 0]}
-answers = {name: model.predict_proba(PROBES)[:, 1] for name, model in models.items()}
-pd.DataFrame(answers, PROBES).rename_axis(columns="P(positive)").round(2)
+answers = {name: model.predict_proba(PROBES)[:, -1] for name, model in models.items()}  # the last class
+pd.DataFrame(answers, PROBES).rename_axis(columns=f"P({counter.classes_[-1]})").round(2)
 
 # %% [markdown]
 # Both networks tell the last two probes apart, as no bag of words can. But "not bad at all" is still negative to them, and Naive Bayes is still ahead on the validation reviews. A better view of the text does not make up for having few examples.
@@ -554,7 +554,7 @@ pd.DataFrame(answers, PROBES).rename_axis(columns="P(positive)").round(2)
 # - Schuster and Paliwal, "Bidirectional Recurrent Neural Networks" (1997), is the origin of the idea.
 # - Graves and Schmidhuber, "Framewise phoneme classification with bidirectional LSTM and other neural network architectures" (2005), joins it to the LSTM.
 # - Conneau, Kiela, Schwenk, Barrault and Bordes, "Supervised Learning of Universal Sentence Representations from Natural Language Inference Data" (2017), compares ways to pool, and chooses a BiLSTM with max pooling.
-# - Maini, Kolluru, Pruthi and Mausam, "Why and when should you pool? Analyzing Pooling in Recurrent Architectures" (2020), buries the telling words among filler ones, much as we did.
+# - Maini, Kolluru, Pruthi and Mausam, "Why and when should you pool? Analyzing Pooling in Recurrent Architectures" (2020), hides the informative words among filler, much as we did.
 
 # %% [markdown] tags=["slide"]
 # **Next:** [09 · Two losses, one network](09_dual_loss.ipynb)

@@ -103,10 +103,10 @@ def explore_directions(model: RNNClassifier, train: Corpus, text: str | None = N
 
     Each direction's half of the features gets a logistic regression of its own, fitted on `train`.
     """
-    if not model.bidirectional or model.pooling != "max" or len(model.classes_) != 2:
-        raise ValueError('This explorer needs two classes, two directions and pooling="max".')
+    if not model.bidirectional or model.pooling != "max":
+        raise ValueError('This explorer needs two directions and pooling="max".')
     model = deepcopy(model)
-    network, second = model.network_.eval(), escape(str(model.classes_[1]))
+    network, last = model.network_.eval(), escape(str(model.classes_[-1]))
     examples = known_examples(model, REVIEWS) or telling_words(model)
     with torch.no_grad():
         features = torch.cat([network.features(batch) for batch in model.encode(train.texts).split(100)])
@@ -121,8 +121,8 @@ def explore_directions(model: RNNClassifier, train: Corpus, text: str | None = N
             return Frame({name: [] for name in DIRECTIONS}, paragraph("Type a text."))
         with torch.no_grad():
             so_far = [states[0].cummax(dim=0).values.numpy() for states in network.read(tokens)]
-            verdict = network(tokens).softmax(dim=1)[0, 1].item()
-        forward, backward = (probe.predict_proba(X)[:, 1] for probe, X in zip(probes, so_far, strict=True))
+            verdict = network(tokens).softmax(dim=1)[0, -1].item()
+        forward, backward = (probe.predict_proba(X)[:, -1] for probe, X in zip(probes, so_far, strict=True))
         backward, words, html = np.flip(backward), model.tokenizer(text), ""
         for word, number, *both in zip(words, tokens[0], forward, backward, strict=False):  # those it read
             html += '<span style="display:inline-grid;margin-bottom:8px">'
@@ -130,7 +130,7 @@ def explore_directions(model: RNNClassifier, train: Corpus, text: str | None = N
                 colour = tint(POSITIVE if p > 0.5 else NEGATIVE, 2 * p - 1)
                 html += chip(word + "*" * int(number == UNK), f"{sign} {p:.2f}", colour)
             html += "</span>"
-        caption = f"P({second}) so far, forward (→) and backward (←). A * marks an unknown word."
+        caption = f"P({last}) so far, forward (→) and backward (←). A * marks an unknown word."
         html += paragraph(f"{caption}<br>The whole network says <b>{verdict:.2f}</b>.")
         html += cut_note(len(forward), len(words))
         return Frame({"forward": forward.tolist(), "backward": backward.tolist(), "verdict": verdict}, html)

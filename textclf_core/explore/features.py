@@ -5,11 +5,12 @@ from html import escape
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MultipleLocator
 from sklearn.preprocessing import normalize
 
 from textclf_core.arrays import Matrix
 from textclf_core.data.corpus import Corpus
-from textclf_core.explore.any_corpus import as_written
+from textclf_core.explore.any_corpus import as_written, sample_texts
 from textclf_core.explore.diagrams import arrow, blank_canvas, box, label
 from textclf_core.explore.figures import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, Picture, new_figure
 from textclf_core.explore.kit.controls import choice, stops, text_box
@@ -22,6 +23,7 @@ from textclf_core.text.tokenizer import tokenize
 MOST_SHOWN = 30  # tokens or features; a longer text is used whole, but shown in part
 WEIGHTINGS = ("count", "binary", "tfidf")  # those that the lesson teaches
 MIN_COUNTS = (1, 2, 3, 5, 10, 30, 100)
+REVIEWS = ["The plot is a mess, but the music is superb.", "superb", "excellent", "not bad at all"]
 
 
 def draw_bag(tokens: list[str], vocabulary: list[str]) -> Picture:
@@ -109,12 +111,13 @@ def _and_more(items: list[str], separator: str = "") -> str:
     return separator.join(items[:MOST_SHOWN]) + (f" and {hidden:,} more" if hidden > 0 else "")
 
 
-def explore_vectors(train: Corpus, text: str = "The plot is a mess, but the music is superb.") -> Explorer:
+def explore_vectors(train: Corpus, text: str | None = None) -> Explorer:
     """Type a text, and see its tokens, its vector and the three training texts nearest to it."""
     texts, labels = list(train.texts), train.labels.copy()
     bags = {(n, weighting): BagOfWords(n, weighting) for n in (1, 2, 3) for weighting in WEIGHTINGS}
     directions = {setting: normalize(bag.fit_transform(texts)) for setting, bag in bags.items()}
     names = {n: bags[n, "count"].get_feature_names_out() for n in (1, 2, 3)}
+    first, *others = sample_texts(bags[1, "count"], texts, REVIEWS)
 
     def draw(text: str, weighting: str, ngrams: int) -> Frame:
         bag = bags[ngrams, weighting]
@@ -140,7 +143,7 @@ def explore_vectors(train: Corpus, text: str = "The plot is a mess, but the musi
         return Frame({"vector": vector, "similarities": similarity[nearest]}, "".join(map(paragraph, lines)))
 
     controls = {
-        "text": text_box("text", text, ["superb", "excellent", "not bad at all"]),
+        "text": text_box("text", first if text is None else text, others),
         "weighting": choice("weighting", WEIGHTINGS),
         "ngrams": choice("longest n-gram", list(names)),
     }
@@ -162,7 +165,7 @@ def explore_pruning(train: Corpus, dev: Corpus) -> Explorer:
         rarest[min_count] = names[shuffled[np.argsort(totals[shuffled], kind="stable")[:7]]]
 
     figure, panels = new_figure(2, height=3.0)
-    panels[0].set(title="The features melt away", ylabel="features")
+    panels[0].set(title="Most features are rare", ylabel="features")
     panels[1].set(title="Accuracy holds up at first", ylabel="dev accuracy")
     markers = {}
     for axes, measure, form in zip(panels, ("features", "accuracy"), ("{x:,.0f}", "{x:.0%}"), strict=True):
@@ -172,7 +175,9 @@ def explore_pruning(train: Corpus, dev: Corpus) -> Explorer:
         axes.set_xlabel("min_count")
         axes.yaxis.set_major_formatter(form)
         [markers[measure]] = axes.plot([], [], "o", color=ORANGE, ms=12)
-    panels[1].set_yticks(np.arange(0.5, 0.95, 0.1))
+    accuracies = [result["accuracy"] for result in results.values()]
+    panels[1].set_ylim(max(min(accuracies) - 0.1, 0), min(max(accuracies) + 0.1, 1.02))
+    panels[1].yaxis.set_major_locator(MultipleLocator(0.1))
 
     def draw(min_count: int) -> Frame:
         result = results[min_count]

@@ -111,7 +111,9 @@ def explore_learning_rate(train: Corpus, size: int = 1000, steps: int = 40) -> E
     known = {lam: [run(eta, lam) for eta in landmarks] for lam in penalties}
     least = {lam: min(run(eta, lam)[-1] for eta in (0.5, 1.0, 1.5, 2.0, 2.5)) for lam in penalties}
     figure, (near, far) = new_figure(2, height=3.6, width_ratios=(1.35, 1))
-    near.set(title="Close up: crawl, fall or bounce", ylim=(0.3, 1.45))
+    guessing = np.log(y.max() + 1)  # the loss at the start
+    close_up = min(0.45 * guessing, 0.9 * least[0]), 2.1 * guessing
+    near.set(title="Close up: crawl, fall or bounce", ylim=close_up)
     far.set(title="From afar: bounce or explode", yscale="log", ylim=(0.1, 1e12))
     for axes in (near, far):
         axes.set(xlabel="step", ylabel="training loss J", xlim=(0, steps))

@@ -65,7 +65,8 @@ def explore_penalty(train: Corpus, dev: Corpus) -> Explorer:
     figure, (left, right) = new_figure(2, height=3.2)
     [dots] = left.semilogx(frequency, np.zeros(len(words)), ".", color=BLUE, ms=4, alpha=0.5)
     left.set(title="λ pulls the weights towards 0", xlabel="training texts with the word", ylabel="weight")
-    left.set_ylim(-8.5, 8.5)
+    reach = 1.05 * np.abs(models[PENALTIES[0]].coef_[-1]).max()
+    left.set_ylim(-reach, reach)
     for name, colour, style in (("train", GREY, "--"), ("dev", GREEN, "-")):
         right.semilogx(PENALTIES, list(loss[name].values()), style, color=colour, label=name)
     right.set(title="Dev loss is lowest in between", xlabel="penalty λ", ylabel="cross-entropy")
@@ -109,7 +110,7 @@ def explore_echo(most: int = 10) -> Explorer:
     left.legend(ncols=2, loc="upper center", columnspacing=1, handlelength=1)
     right.axhline(0.7, color=INK, ls=":", lw=1.5)
     right.text(most, 0.66, "the truth: 70%", ha="right")
-    right.set(title="Naive Bayes believes the echo", xlabel="copies k", ylabel="P(positive | funny)")
+    right.set(title="Naive Bayes counts every copy", xlabel="copies k", ylabel="P(positive | funny)")
     right.set(xticks=copies, ylim=(0.5, 1.03))
     [marker] = right.plot([], [], "o", color=INK, ms=9)
 

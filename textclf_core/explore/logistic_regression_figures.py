@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from textclf_core.arrays import Array
+from textclf_core.explore.any_corpus import as_written
 from textclf_core.explore.diagrams import blank_canvas, box, label
 from textclf_core.explore.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, Picture, new_figure
 
@@ -90,19 +91,20 @@ def plot_runaway(paths: Mapping[str, Array]) -> Picture:
     return Picture(figure, "Without a penalty the weights grow for ever. With one they level off.")
 
 
-def plot_calibration(probabilities: Mapping[str, Array], truth: Array) -> Picture:
-    """Plot the share of positives in each tenth of two models' P(positive), and the tenths' sizes."""
+def plot_calibration(probabilities: Mapping[str, Array], truth: Array, label: object = "positive") -> Picture:
+    """Plot the share of `label` in each tenth of two models' P(label), and the tenths' sizes."""
+    label = as_written(label)
     figure, (left, right) = new_figure(2, height=3.4)
-    left.plot([0, 1], [0, 1], ":", color=GREY, label="honest")
+    left.plot([0, 1], [0, 1], ":", color=GREY, label="calibrated")
     for (name, p), colour, side in zip(probabilities.items(), (BLUE, ORANGE), (-1, 1), strict=True):
         tenth = np.minimum(10 * p, 9).astype(int)
         used, sizes = np.unique(tenth, return_counts=True)
         claimed, observed = ([values[tenth == i].mean() for i in used] for values in (p, truth))
         left.plot(claimed, observed, "o-" if side < 0 else "s--", color=colour)
         right.bar(used / 10 + 0.05 + 0.02 * side, sizes / len(p), 0.04, color=colour, label=name)
-    left.set(title="Honest claims lie on the diagonal", xlabel="P(positive) claimed")
-    left.set_ylabel("share really positive")
-    right.set(title="Naive Bayes is nearly always sure", xlabel="P(positive) claimed")
+    left.set(title="Nearer the diagonal is better", xlabel=f"predicted P({label})")
+    left.set_ylabel(f"share really {label}")
+    right.set(title="Naive Bayes is nearly always sure", xlabel=f"predicted P({label})")
     right.set_ylabel("share of reviews")
     left.legend()
     right.legend(loc="upper center")

@@ -125,22 +125,22 @@ def explore_training(model: RNNClassifier, train: Corpus, dev: Corpus) -> SlowEx
 
 
 def explore_reading(model: RNNClassifier, text: str | None = None) -> Explorer:
-    """Type a text, and see the verdict after each token. The model has two classes and one direction."""
-    if model.bidirectional or model.pooling != "last" or len(model.classes_) != 2:
-        raise ValueError('A running verdict needs two classes, one direction and pooling="last".')
+    """Type a text, and see the last class's probability after each token. The model has one direction."""
+    if model.bidirectional or model.pooling != "last":
+        raise ValueError('A running verdict needs one direction and pooling="last".')
     model = deepcopy(model)
-    network, second = model.network_.eval(), escape(str(model.classes_[1]))
+    network, last = model.network_.eval(), escape(str(model.classes_[-1]))
     examples = known_examples(model, REVIEWS) or telling_words(model)
 
     def draw(text: str) -> Frame:
         tokens = model.encode([text])
         with torch.no_grad():
-            running = network.head(network.states(tokens)[is_word(tokens)]).softmax(dim=1)[:, 1].tolist()
+            running = network.head(network.states(tokens)[is_word(tokens)]).softmax(dim=1)[:, -1].tolist()
         words, chips = model.tokenizer(text), ""
         for word, number, p in zip(words, tokens[0], running, strict=False):  # only the tokens that it read
             colour = tint(POSITIVE if p > 0.5 else NEGATIVE, 2 * p - 1)
             chips += chip(word, f"{p:.2f}" + (" (unknown)" if number == UNK else ""), colour)
-        caption = f"Under each token: P({second}) if the text stopped there." if words else "Type a text."
+        caption = f"Under each token: P({last}) if the text stopped there." if words else "Type a text."
         return Frame({"running": running}, chips + paragraph(caption) + cut_note(len(running), len(words)))
 
     controls = {"text": text_box("text", examples[0] if text is None else text, examples)}

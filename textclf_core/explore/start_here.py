@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from textclf_core.arrays import Array
 from textclf_core.data.corpus import Corpus
-from textclf_core.explore.any_corpus import class_colours
+from textclf_core.explore.any_corpus import as_written, class_colours
 from textclf_core.explore.confusion import ConfusionGrid
 from textclf_core.explore.diagrams import blank_canvas, box, label
 from textclf_core.explore.figures import (
@@ -26,6 +26,7 @@ from textclf_core.explore.figures import (
 from textclf_core.explore.kit.controls import choice, slider, text_box
 from textclf_core.explore.kit.explorer import Explorer, Frame
 from textclf_core.explore.kit.markup import paragraph, tint
+from textclf_core.settings import check_choice
 
 UNANSWERED = "?"
 OUTCOMES = [["true neg.", "false pos."], ["false neg.", "true pos."]]
@@ -111,15 +112,17 @@ def _outcomes(is_positive: Array, flagged: Array) -> dict[str, Any]:
     return measures | {"accuracy": (tp + tn) / counts.sum(), "counts": counts}
 
 
-def explore_threshold(model: Any, mixes: dict[str, Corpus]) -> Explorer:
-    """Move the threshold of a model of two classes, on any of several held-out corpora."""
-    if len(model.classes_) != 2:
-        raise ValueError(
-            f"A threshold chooses between two classes, and this model has {len(model.classes_)}."
-        )
-    negative, positive = model.classes_
+def explore_threshold(model: Any, mixes: dict[str, Corpus], wanted: Any = None) -> Explorer:
+    """Move the threshold for flagging one class (by default the last), on any of several held-out corpora."""
+    classes = model.classes_.tolist()
+    wanted = classes[-1] if wanted is None else wanted
+    check_choice("wanted", wanted, classes)
+    column = classes.index(wanted)
+    names = [classes[1 - column] if len(classes) == 2 else "other", wanted]
+    negative, positive = map(as_written, names)
     scored = {
-        name: (part.labels == positive, model.predict_proba(part.texts)[:, 1]) for name, part in mixes.items()
+        name: (part.labels == wanted, model.predict_proba(part.texts)[:, column])
+        for name, part in mixes.items()
     }
     thresholds, edges = np.linspace(0, 1, 101), np.linspace(0, 1, 21)
     curves = {name: [_outcomes(y, p > at) for at in thresholds] for name, (y, p) in scored.items()}
@@ -133,13 +136,13 @@ def explore_threshold(model: Any, mixes: dict[str, Corpus]) -> Explorer:
     piles = [left.stairs(np.zeros(20), edges, fill=True, color=colour) for colour in (NEGATIVE, POSITIVE)]
     for name, side, colour in ((negative, -1, NEGATIVE), (positive, 1, POSITIVE)):
         left.text(0.02, 0.9 * side * top, f"truly {name}", color=colour, va="center")
-    left.set(title="Flag all right of the line", xlabel=f"P({positive})", ylabel="reviews")
+    left.set(title="Right of the line: flagged", xlabel=f"P({positive})", ylabel="reviews")
     left.set(xlim=(0, 1), ylim=(-top, top))
     left.yaxis.set_major_formatter(lambda count, _: f"{abs(count):.0f}")
-    grid = ConfusionGrid(middle, model.classes_)
+    grid = ConfusionGrid(middle, names)
     middle.set_title("Two kinds of mistake")
     middle.tick_params(axis="y", labelrotation=90)
-    middle.set_yticks([0, 1], model.classes_, va="center")
+    middle.set_yticks([0, 1], map(str, names), va="center")
     lines = {
         name: right.plot([], [], style, color=colour, label=name)[0]
         for name, colour, style in (("precision", GREEN, "-"), ("recall", PURPLE, "--"))

@@ -1,4 +1,5 @@
 import pytest
+from sklearn.base import clone
 
 from tests.sweep import sweep
 
@@ -31,12 +32,14 @@ def test_only_packing_reads_just_the_words_in_both_directions():
             assert (numbers["forward"], numbers["backward"]) == by_hand[values["way"]]
 
 
-def test_there_is_a_pair_of_verdicts_for_each_token_read(model):
-    for values, numbers in sweep(explore_directions(model, TINY)):
+@pytest.mark.parametrize("labels", [TINY.labels, ["a", "b", "c", "c"] * 4], ids=["two", "three"])
+def test_there_is_a_pair_of_verdicts_for_each_token_read(model, labels):
+    model = clone(model).fit(TINY.texts, labels)
+    for values, numbers in sweep(explore_directions(model, Corpus(TINY.texts, labels))):
         read = min(len(tokenize(values["text"])), 20)
         assert len(numbers["forward"]) == len(numbers["backward"]) == read
         if read:
-            assert numbers["verdict"] == pytest.approx(model.predict_proba([values["text"]])[0, 1], abs=1e-5)
+            assert numbers["verdict"] == pytest.approx(model.predict_proba([values["text"]])[0, -1], abs=1e-5)
 
 
 def test_each_direction_knows_only_its_own_side(model):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from tests.sweep import sweep
 
@@ -62,11 +63,13 @@ def test_stop_leaves_a_usable_run(model):
     assert numbers["status"] == "interrupted" and len(numbers["losses"]) < 20
 
 
-def test_the_running_verdict_is_the_prediction_for_each_prefix(model):
+@pytest.mark.parametrize("labels", [TINY.labels, ["a", "b", "c", "c"] * 4], ids=["two", "three"])
+def test_the_running_verdict_is_the_prediction_for_each_prefix(model, labels):
+    model = clone(model).fit(TINY.texts, labels)
     for values, numbers in sweep(explore_reading(model)):
         words = tokenize(values["text"])[:20]
         prefixes = [" ".join(words[: i + 1]) for i in range(len(words))]
-        assert numbers["running"] == pytest.approx(model.predict_proba(prefixes)[:, 1], abs=1e-5)
+        assert numbers["running"] == pytest.approx(model.predict_proba(prefixes)[:, -1], abs=1e-5)
 
 
 def test_a_model_with_no_running_verdict_is_refused():

@@ -46,3 +46,14 @@ def test_the_threshold_gives_scikit_learns_measures(rotten):
         shown = [numbers[name] for name in ("precision", "recall", "F1", "accuracy")]
         assert shown == pytest.approx([*measures[:3], accuracy_score(truth, flagged)], nan_ok=True)
         assert numbers["counts"].tolist() == confusion_matrix(truth, flagged).tolist()
+
+
+def test_with_three_classes_the_threshold_sets_one_against_the_others():
+    corpus = Corpus(["goal", "vote", "bank", "goal goal"], ["sport", "politics", "business", "business"])
+    model = make_pipeline(BagOfWords(), NaiveBayes(alpha=0.01)).fit(corpus.texts[:3], corpus.labels[:3])
+    by_hand = {None: [[2, 1], [0, 1]], "politics": [[3, 0], [0, 1]], "business": [[2, 0], [1, 1]]}
+    for wanted, counts in by_hand.items():
+        numbers = explore_threshold(model, {"all": corpus}, wanted).set(threshold=0.6)
+        assert numbers["counts"].tolist() == counts
+    with pytest.raises(ValueError, match="'politics', 'sport'"):
+        explore_threshold(model, {"all": corpus}, "positive")
