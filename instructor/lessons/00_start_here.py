@@ -44,7 +44,7 @@ model.predict(["A warm, funny and moving film.", "A tedious, lifeless mess."])
 # %% [markdown]
 # That is a working classifier. It learned that *warm* is positive and *tedious* negative from about six thousand labelled sentences, in less than a second. `BagOfWords` counts the words of a text, `NaiveBayes` learns from the counts, and `make_pipeline` joins the two.
 #
-# The next cell makes an **explorer**: a display with controls. Answer its question *before* you touch them, because a wrong prediction is the quickest way to learn. Then click on "What happened". If you see only a saved picture, run the cell.
+# The next cell makes an **explorer**: a display with controls. Most come with a question. Answer it *before* you touch the controls, because a wrong prediction is the quickest way to learn. Then click on "What happened". If you see only a saved picture, run the cell.
 
 # %% [markdown] tags=["slide"]
 # ### Try to fool it
@@ -57,7 +57,7 @@ figures.explore_verdict(model)
 # %% [markdown]
 # <details><summary>What happened</summary>
 #
-# It calls that negative. It weighs each word alone, and critics tend to write *could* and *not* when they are unhappy. Sarcasm fools it too: try "A masterpiece, if you need to fall asleep." Keep your best trick sentence, and try it on the models to come.
+# It calls "I could not stop watching" negative. It weighs each word alone, and critics tend to write *could* and *not* when they are unhappy. Sarcasm fools it too: try "A masterpiece, if you need to fall asleep." Keep your best trick sentence, and try it on the models to come.
 #
 # </details>
 
@@ -346,7 +346,7 @@ check(macro_f1)
 # %% tags=["same-slide"]
 p_true = model.predict_proba(dev.texts)[dev.labels[:, None] == model.classes_]  # the true class's column
 for row in np.argsort(p_true)[:4]:
-    print(f"Labelled {dev.labels[row]}, to which the model gives {p_true[row]:.3f}\n   {dev.texts[row]}")
+    print(f"Labelled {dev.labels[row]}, but P({dev.labels[row]}) = {p_true[row]:.3f}\n   {dev.texts[row]}")
 
 # %% [markdown]
 # The first and the last depend on grammar: "without any passion", "certainly isn't dull". But would *you* have called the second one positive? Each label is the verdict of a whole review, and we see only one sentence of it. Some labels cannot be told from the text, so no model will reach 100% here.

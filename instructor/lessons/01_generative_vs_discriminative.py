@@ -256,7 +256,7 @@ figures.explore_boundaries()
 #
 # </details>
 #
-# These are the two great sources of error in machine learning. **Variance** is error from the luck of the sample, and more data cures it. **Bias** is error from a wrong assumption, and more data does not. (The number $b$ only shares its name.) A strong assumption lowers variance at the risk of bias.
+# You have just seen two sources of error. **Variance** is error from the luck of the sample, and more data cures it. **Bias** is error from a wrong assumption, and more data does not. (The number $b$ only shares its name.) A strong assumption lowers variance at the risk of bias.
 
 # %% [markdown] tags=["slide"]
 # ## The race on real reviews

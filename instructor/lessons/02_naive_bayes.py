@@ -47,7 +47,11 @@ pd.DataFrame({"review": tiny_texts, "class": tiny_labels})
 # %% [markdown] tags=["slide"]
 # ## Bayes' rule turns the question round
 #
-# The probability of seeing a class and a document together can be split in either order, $P(d)\,P(c \mid d) = P(c)\,P(d \mid c)$. Divide by $P(d)$:
+# The probability of seeing a class and a document together can be split in either order:
+#
+# $$P(d)\,P(c \mid d) = P(c)\,P(d \mid c)$$
+#
+# Divide by $P(d)$:
 #
 # $$\underbrace{P(c \mid d)}_{\text{posterior}} = \frac{\overbrace{P(c)}^{\text{prior}}\;\overbrace{P(d \mid c)}^{\text{likelihood}}}{P(d)} \;\propto\; P(c)\,P(d \mid c)$$
 #
@@ -65,7 +69,7 @@ pd.DataFrame({"review": tiny_texts, "class": tiny_labels})
 # %% [markdown] tags=["slide"]
 # ## Two assumptions
 #
-# 1. **Tokens are independent, given the class.** This **conditional independence** is the *naive* one.
+# 1. **Tokens are independent, given the class.** This is **conditional independence**, the *naive* assumption.
 # 2. **Position doesn't matter.** A word is as likely in first place as in tenth.
 
 # %% tags=["same-slide"]
@@ -172,7 +176,7 @@ factors = [tally[token] / total for token in review]
 print(f"{len(factors)} factors, the smallest {min(factors):.1e}. Their product: {np.prod(factors)}")
 
 # %% [markdown]
-# No factor is zero, and yet the product is. The smallest positive number that a Python float can hold is about $5 \times 10^{-324}$, and anything far below it is rounded to 0. This is **underflow**. It happens to the other class too, so the two tie at zero and `argmax` quietly returns the first.
+# No factor is zero, and yet the product is. The smallest positive number that a Python float can hold is about $5 \times 10^{-324}$, and anything far below it is rounded to 0. This is **underflow**, and it raises no error. It happens to the other class too, so the two tie at zero and `argmax` quietly returns the first.
 
 # %% tags=["slide"]
 figures.plot_underflow(factors)
@@ -216,7 +220,7 @@ classify("dull dull dull film never superb", likelihoods)
 # %% [markdown]
 # It is *certain* that the review is positive. None of our three negative reviews happens to say *superb*, so $P(\textit{superb} \mid \text{negative}) = 0$, and one zero wipes out any amount of other evidence. Logarithms don't help this time, since $\log 0 = -\infty$. The fault is in the estimate: it takes "I haven't seen it" for "it cannot happen".
 #
-# Has a real corpus such gaps? Let's count them in `rotten`. `BagOfWords` turns texts into a matrix `X`, with a row for each document and a column of counts for each token of $V$. Lesson 03 opens it up.
+# Does a real corpus have such gaps? Let's count them in `rotten`. `BagOfWords` turns texts into a matrix `X`, with a row for each document and a column of counts for each token of $V$. Lesson 03 opens it up.
 
 # %%
 train, dev, test = load_corpus("rotten").split(seed=0)
@@ -314,7 +318,7 @@ draw_pipeline(
 )
 
 # %% [markdown]
-# Does the package agree with our hand calculation for the very dull review? Then we train on the real corpus. We have chosen α, so we may look at the test set, once.
+# Let's check the package against our hand calculation for the very dull review, and then train on the real corpus. We have chosen α, so we may look at the test set, once.
 
 # %%
 tiny_model = make_pipeline(BagOfWords(), NaiveBayes(alpha=1)).fit(tiny_texts, tiny_labels)

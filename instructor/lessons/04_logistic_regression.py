@@ -89,7 +89,9 @@ pd.DataFrame(tiny_X, index=tiny_texts, columns=["funny", "dull"]).assign(y=tiny_
 figures.plot_sigmoid()
 
 # %% [markdown] tags=["same-slide"]
-# A score of 0 means an even chance. The curve is symmetric: $P(\text{negative} \mid d) = 1 - \sigma(z) = \sigma(-z)$.
+# A score of 0 means an even chance.
+#
+# The curve is symmetric: $P(\text{negative} \mid d) = 1 - \sigma(z) = \sigma(-z)$.
 
 # %% [markdown]
 # We answer "positive" when $p > 0.5$, which is when $z > 0$. Adding 1 to the score always multiplies the odds $p/(1-p)$ by $e \approx 2.7$, which moves the probability a lot near the middle, and very little far out.
@@ -245,7 +247,7 @@ figures.plot_cross_entropy()
 # Zero weights say 50% for everything, so two-class training starts at $\log 2 = 0.693$.
 
 # %% [markdown]
-# A model whose loss is 0.693 or more is no better than a coin. Let's try some weights on the five reviews.
+# A loss of 0.693 or more means probabilities that are no better than a coin's. Let's try some weights on the five reviews.
 
 
 # %%
@@ -415,7 +417,7 @@ learning_rate.explore_surface(tiny_X, tiny_y)
 # | **maximum entropy** | it is the least committed model that expects each feature as often as it occurs |
 
 # %% [markdown]
-# Why the last name? At the bottom of the valley the gradient is zero, so $\sum_i p_i\,\phi(d_i) = \sum_i y_i\,\phi(d_i)$. On the right is how often each word really occurs in positive reviews. On the left is how often the model *expects* it to.
+# Why *maximum entropy*? At the bottom of the valley the gradient is zero, so $\sum_i p_i\,\phi(d_i) = \sum_i y_i\,\phi(d_i)$. On the right is how often each word really occurs in positive reviews. On the left is how often the model *expects* it to.
 
 # %%
 print("observed:", tiny_y @ tiny_X, "  expected:", (expit(tiny_X @ path[-1]) @ tiny_X).round(2))
@@ -478,7 +480,7 @@ check(stochastic_epoch)
 show_source(loss_and_gradient)
 
 # %% [markdown]
-# This is our `loss` and `slope` in one function. `W` has a row for each score, so two classes need one. The bias `b` is back, and the penalty `lam` is 0 for now. Descent is a loop around it.
+# This is our `loss` and `slope` in one function. `W` has a row for each score, so two classes need one. The bias `b` is back, and the penalty `lam` is 0 for now. Descent is a loop around this function.
 
 # %% tags=["slide"]
 show_source(descent_epoch)
@@ -519,7 +521,7 @@ for size in [1, 2, 4, 8, 16]:
     print(f"w = {size:2} × (1, −1)   J = {loss(size * np.array([1, -1]), easy_X, easy_y):.7f}")
 
 # %% [markdown]
-# The loss tends to 0 and never arrives, so *there are no best weights*. They keep growing, and the model becomes certain of everything. With text this is usual. We have more weights than documents, and many sentences hold a word that occurs nowhere else, whose weight can settle that sentence alone. This is the overfitting of lesson 02.
+# The loss tends to 0 and never arrives, so *there are no best weights*. Descent keeps making them larger, and the model becomes certain of everything. With text this is usual. We have more weights than documents, and many sentences hold a word that occurs nowhere else, whose weight can settle that sentence alone. This is the overfitting of lesson 02.
 
 # %% [markdown] tags=["slide"]
 # ### The L2 penalty
@@ -749,7 +751,9 @@ pd.DataFrame(news_bag.get_feature_names_out()[strongest], index=topics.classes_,
 #
 # $$p_c = \sigma(z_c) \qquad\qquad \ell = -\sum_c \big[y_c \log p_c + (1 - y_c) \log(1 - p_c)\big]$$
 #
-# Now $y$ may hold several 1s, and the answer is every class with $p_c > 0.5$. The gradient is still $(p_c - y_c)\,\phi(d)$.
+# Now $y$ may hold several 1s, and the answer is every class with $p_c > 0.5$.
+#
+# The gradient is still $(p_c - y_c)\,\phi(d)$.
 
 # %% [markdown] tags=["slide"]
 # ## Strengths and drawbacks

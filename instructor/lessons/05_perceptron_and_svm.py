@@ -463,7 +463,7 @@ draw_pipeline(
 #
 # $$w'_t = (1 - \beta)\,\operatorname{mean} \lvert w \rvert + \beta\, w_t$$
 #
-# Their published code has no bias. Ours has, and $b' = \beta\, b$ is our own choice.
+# Their published code fits no bias. Ours does, and $b' = \beta\, b$ is our own choice.
 
 # %% tags=["same-slide"]
 show_source(log_count_ratio, interpolate)

@@ -116,7 +116,7 @@ figures.plot_hidden_space(h)
 figures.draw_network()
 
 # %% [markdown]
-# The layer is *hidden* because the data never say what its values should be. With $H$ neurons, or **hidden units**, $W_1$ is a $|V| \times H$ matrix with one neuron's weights in each column, and $b_1$ holds their biases. $W_2$ has a column for each class. (Lesson 04 used rows, but columns let us write the layers from left to right.) The input $x$ is a row, so the same formula serves a matrix $X$ with a row for each document. The scores, or logits, go into softmax and cross-entropy as before. The name is historical: there is no perceptron update here.
+# The layer is *hidden* because the data never say what its values should be. With $H$ neurons, or **hidden units**, $W_1$ is a $|V| \times H$ matrix with one neuron's weights in each column, and $b_1$ holds their biases. $W_2$ has a column for each class. (Lesson 04 used rows, but columns let us write the layers from left to right.) The input $x$ is a row, so the same formula serves a matrix $X$ with a row for each document. The scores, or logits, go into softmax and cross-entropy as before. Despite its name, an MLP uses no perceptron update.
 
 # %% tags=["slide"]
 draw_pipeline(
@@ -431,7 +431,7 @@ for hidden in [2, 6, 20, 60, 200]:
 figures.plot_gradient_times(times)
 
 # %% [markdown]
-# Finite differences cost two forward passes for each weight, and our text model will have a quarter of a million. Backpropagation costs about two in all. (Its line is flat because small arrays take less time than Python itself.)
+# Finite differences cost two forward passes for each weight, and our text model will have a quarter of a million. Backpropagation costs about two in all. (The lower lines are flat because, with such small arrays, most time goes on Python itself.)
 
 # %% [markdown] tags=["slide"]
 # ## Learning XOR
@@ -464,7 +464,7 @@ explorers.explore_xor()
 #
 # **Learning rate.** With tanh, η = 0.01 hardly moves in 200 steps, and η = 1 learns quickly. From about 10 the steps overshoot, and the loss ends far above where it began.
 #
-# **Activation.** The sigmoid's slope is at most 0.25, so it needs a larger η. ReLU gets stuck more often: a unit whose sum is negative on all four reviews gets no gradient again. It is **dead**. With no activation, eight units are no better than one, as you proved in exercise 2.
+# **Activation.** The sigmoid's slope is at most 0.25, so it needs a larger η. ReLU gets stuck more often: a unit whose sum is negative on all four reviews never gets a gradient again. It is **dead**. With no activation, eight units are no better than one, as you proved in exercise 2.
 #
 # </details>
 
