@@ -145,7 +145,8 @@ def explore_xor() -> Explorer:
         x1 = np.array([[-0.5], [1.5], [np.nan]])  # NaN lifts the pen between two units' lines
         folds.set_data(np.tile(x1[:, 0], hidden), (-(W1[0] * x1 + b1) / W1[1]).T.ravel().clip(-1e4, 1e4))
         right_answers = int((model.predict(XOR_X) == XOR_Y).sum())
-        verdict = "Diverged" if model.diverged_ else "Learned" if losses[-1] < 0.1 else "Not learned"
+        verdict = "Not learned" if right_answers < 4 else "Learned" if losses[-1] < 0.1 else "Still unsure"
+        verdict = "Diverged" if model.diverged_ else verdict
         size = f"{losses[-1]:.3g}" if losses[-1] < 1000 else "over 1,000"
         caption = f"<b>{verdict}.</b> The loss is {size} at step {len(losses)}"
         numbers = {"losses": losses, "right": right_answers, "verdict": verdict}

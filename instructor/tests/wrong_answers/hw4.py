@@ -3,10 +3,10 @@
 WRONG = {
     "gru_cell_step": [
         ("update * h + (1 - update) * new", "(1 - update) * h + update * new"),
-        ("p_reset, p_update, p_new =", "p_update, p_reset, p_new ="),
-        ("reset * q_new", "reset * (h @ U).chunk(3, dim=1)[2] + b2.chunk(3)[2]"),
-        ("reset * q_new", "q_new"),
-        ("reset * q_new", "((reset * h) @ U + reset.repeat(1, 3) * b2).chunk(3, dim=1)[2]"),  # hidden only
+        ("x_reset, x_update, x_new =", "x_update, x_reset, x_new ="),
+        ("reset * h_new", "reset * (h @ U).chunk(3, dim=1)[2] + b2.chunk(3)[2]"),
+        ("reset * h_new", "h_new"),
+        ("reset * h_new", "((reset * h) @ U + reset.repeat(1, 3) * b2).chunk(3, dim=1)[2]"),  # hidden only
         ("update * h + (1 - update) * new", "torch.gru_cell(x, h, W.T, U.T, b, b2)"),
     ],
     "read_padded": [
