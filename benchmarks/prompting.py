@@ -11,6 +11,7 @@ typing     a frame of lesson 16's text boxes: for a key press at the end, and fo
 """
 
 import argparse
+import timeit
 from functools import partial
 
 import numpy as np
@@ -126,7 +127,7 @@ def typing(train, dev, _):
     }
     for box, explorer in {"text": explore_next_token(lm), "review": explore_review(model, lm)}.items():
         for job, texts in jobs.items():
-            times = [1000 * cpu_seconds(partial(explorer.set, **{box: text}))[0] for text in texts]
+            times = [1000 * timeit.timeit(partial(explorer.set, **{box: text}), number=1) for text in texts]
             yield {
                 "box": box,
                 "job": job,
