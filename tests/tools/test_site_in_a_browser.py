@@ -35,17 +35,25 @@ See [the first](../notebooks/homework/hw1_a.ipynb) and [the second](../notebooks
 ../notebooks/project/*
 ```
 """
-SMALL = (
-    r"""# Small
+LONG = " + ".join(f"x_{{{i}}}" for i in range(30))
+SMALL = rf"""# Small
 
 ## Stripes
 
-The zebra has $\alpha \cdot \frac{a}{b}$ stripes.
+The zebra has $\alpha \cdot \frac{{a}}{{b}}$ stripes.
 
-$$\sum_{i} """
-    + " + ".join(f"x_{{{i}}}" for i in range(30))
-    + "$$\n\n$$y$$"
-)
+$$\sum_{{i}} {LONG}$$
+
+$$y$$
+
+## Wide
+
+In a sentence, ${LONG}$ cannot break.
+
+| First | $y$ |
+|---|---|
+| ${LONG}$ | $y$ |
+"""
 
 
 def part_of(lesson, call):
@@ -171,6 +179,12 @@ def test_only_a_long_equation_says_that_it_scrolls(site, browser, web):
         web.expect(long).to_have_class(re.compile("more-right"))
         hint = "box => getComputedStyle(box.parentElement, '::after').content"
         assert "scroll" in long.evaluate(hint) and "scroll" not in short.evaluate(hint)
+
+
+def test_a_formula_in_a_sentence_or_a_table_does_not_widen_the_page(site, browser, web):
+    with web.visit(browser, site / "notebooks/50_small.html") as (page, _):
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        web.expect(page.locator("p", has_text="cannot break")).to_have_class(re.compile("more-right"))
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
