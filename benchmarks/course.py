@@ -4,7 +4,7 @@
     python -m benchmarks.course --models "Naive Bayes" CNN --save
 
 Each model has its defaults and one core. A seed picks the labelled sample and the first weights, and accuracy
-is on the test part. --save renews the rows that it measured in the record that lesson 16 draws.
+is on the test set. --save renews the rows that it measured in the record that lesson 16 draws.
 """
 
 import argparse

@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("--rates", nargs="+", type=float, default=[None])
     parser.add_argument("--labels", type=int, default=10**9, help="train on a sample of this many texts")
     parser.add_argument("--held-out", type=int, default=10**9, help="score a sample of this many texts")
-    parser.add_argument("--dev", action="store_true", help="score the dev part, to choose a setting")
+    parser.add_argument("--dev", action="store_true", help="score the dev set, to choose a setting")
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()

@@ -5,7 +5,7 @@
     python -m benchmarks.linear --corpora rotten --times 10
     python -m benchmarks.linear --corpora --files FOLDER
 
-Each side tokenises in its own default way, fits the training part and predicts the test part. The table
+Each side tokenises in its own default way, fits the training set and predicts the test set. The table
 has the least time and the mean accuracy over several splits. Peak memory is what Python and NumPy allocate,
 so it leaves out the copy of the matrix that `LinearSVC` makes in C.
 """

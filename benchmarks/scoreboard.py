@@ -4,7 +4,7 @@
     python -m benchmarks.scoreboard
     python -m benchmarks.scoreboard --no-networks --corpora rotten
 
-Each side's best is chosen on the dev part, and a tie goes to the quicker. The figures are the test accuracy
+Each side's best is chosen on the dev set, and a tie goes to the quicker. The figures are the test accuracy
 and the processor seconds from raw training text to test predictions.
 """
 
@@ -50,7 +50,7 @@ class Result(NamedTuple):
 
 
 def measure(name: str, model: Any, parts: tuple[Corpus, ...], repeats: int) -> Result:
-    """Time training and testing, then score the dev part off the clock."""
+    """Time training and testing, then score the dev set off the clock."""
     train, dev, test = parts
     model = clone(model)
     seconds, predicted = cpu_seconds(
@@ -60,7 +60,7 @@ def measure(name: str, model: Any, parts: tuple[Corpus, ...], repeats: int) -> R
 
 
 def best(results: list[Result]) -> Result:
-    """Choose on the dev part alone."""
+    """Choose on the dev set alone."""
     return max(results, key=lambda result: (result.dev, -result.seconds))
 
 

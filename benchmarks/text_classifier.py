@@ -5,13 +5,13 @@
     python -m benchmarks.text_classifier FOLDER --corpora --rivals recipe      # the files alone, quickly
 
 It takes every labelled file in FOLDER and the course's corpora, each cut to at most 5,000 rows. Every side
-trains on the train and dev parts, and is scored by macro-F1 on the test part. Times are processor seconds.
+trains on the train and dev parts, and is scored by macro-F1 on the test set. Times are processor seconds.
 
 recipe:    TF-IDF of word 1-2-grams and character 1-5-grams under LinearSVC. It is spared the calibration,
            which is inside our time.
 grid:      words, characters or both; C of 0.1, 1 or 10; with and without class weights. The features are made
-           once, the 18 are tried on the dev part, and the best is refitted: far quicker than GridSearchCV.
-fasttext:  25 epochs with word bigrams, with or without character n-grams, as the dev part decides.
+           once, the 18 are tried on the dev set, and the best is refitted: far quicker than GridSearchCV.
+fasttext:  25 epochs with word bigrams, with or without character n-grams, as the dev set decides.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def their_pipeline(blocks: tuple[str, ...], C: float, class_weight: str | None) 
 
 
 def run_grid(train: Corpus, dev: Corpus, both: Corpus, test: Corpus) -> Array:
-    """Choose among 18 pipelines on the dev part, refit the best, and return its test predictions."""
+    """Choose among 18 pipelines on the dev set, refit the best, and return its test predictions."""
     made, scores = {}, {}
     for name, settings in BLOCKS.items():
         vectoriser = TfidfVectorizer(sublinear_tf=True, **settings)
@@ -102,7 +102,7 @@ def fasttext_predictions(train: Corpus, test: Corpus, longest_run: int) -> Array
 
 
 def run_fasttext(train: Corpus, dev: Corpus, both: Corpus, test: Corpus) -> Array:
-    """Choose on the dev part, and refit. Each run has a new process, as a second one can meet NaN."""
+    """Choose on the dev set, and refit. Each run has a new process, as a second one can meet NaN."""
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         scores = {
             n: macro_f1(dev, fresh.submit(fasttext_predictions, train, dev, n).result()) for n in (0, 5)
