@@ -16,6 +16,8 @@ import nbformat
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from tests.needs import skip_unless_released
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 ONLY_IN_TESTS = re.compile(r"_NUM_THREADS$|^JUPYTER_PREFER_ENV_PATH$")  # a student has not set these
@@ -80,6 +82,8 @@ class Lab:
 
     def open(self, name, whole=True, alone=True):
         """Open a notebook, with a kernel. JupyterLab draws only the cells in view, unless `whole`."""
+        if not (self.folder / name).is_file():
+            skip_unless_released(name)
         self.page.evaluate(
             """async ([path, whole, alone]) => {
                 const app = window.jupyterapp;

@@ -3,13 +3,14 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from tests.needs import skip_unless_released
 from textclf_core import load_model
 
 PROJECT = Path(__file__).parents[1] / "notebooks/project/term_project.ipynb"
 
 
-@pytest.mark.skipif(not PROJECT.exists(), reason="this edition has not released the project")
 def test_the_project_goes_from_a_students_file_to_a_saved_model(tmp_path, monkeypatch, capsys):
+    skip_unless_released("project/term_project.ipynb")
     monkeypatch.chdir(tmp_path)
     rows = [
         f"{word} {'abcdefghij'[n % 10] * (n // 10 + 1)},{word}" for word in ("sun", "rain") for n in range(40)

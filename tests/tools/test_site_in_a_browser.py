@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 from tests.browser import require_browser
-from tests.needs import unavailable
+from tests.needs import skip_unless_released, unavailable
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -77,6 +77,8 @@ def site(tmp_path_factory):
     require_browser()
     if not all(map(find_spec, ["myst_nb", "furo", "axe_playwright_python"])):
         unavailable("the site's packages are not installed")
+    for lesson in LESSONS:
+        skip_unless_released(f"{lesson}.ipynb")
     root = tmp_path_factory.mktemp("site")
     for folder in ("docs", "instructor", "notebooks/homework"):
         (root / folder).mkdir(parents=True)

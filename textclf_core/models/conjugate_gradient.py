@@ -28,7 +28,7 @@ def squared_hinge_solver(X: Matrix, classes: int, C: float, tol: float, max_iter
     reach·y·g·x, where reach = 2a / (λN + 2as), and they save the share reach·s of its loss. So we search
     without them, with a smaller a. The valley that is left is far rounder.
     """
-    N, lam = X.shape[0], float(1 / (C * X.shape[0]))
+    N, lam = X.shape[0], 1 / (float(C) * X.shape[0])
     is_own = np.bincount(X.indices if issparse(X) else X.nonzero()[1], minlength=X.shape[1]) <= 1
     shared, merge = merge_identical_columns(X, ~is_own)
     own, shared = narrowed(X[:, is_own], tol), narrowed(shared, tol)
