@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import nbformat
-import pytest
 
 from tests.needs import skip_unless_released
 from textclf_core import load_model
