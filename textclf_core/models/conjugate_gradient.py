@@ -15,6 +15,7 @@ from textclf_core.arrays import Array, Matrix
 from textclf_core.models.searching import centre_and_scale, has_stopped, merge_identical_columns, narrowed
 
 Solver = Callable[[Array, Array], tuple[Array, Array, list[float]]]  # signs and weights → W, b and the losses
+MOST_SAVED = 1e6  # past this C·s, own features would leave the search no loss to see, so none counts as own
 
 
 def squared_hinge_solver(X: Matrix, classes: int, C: float, tol: float, max_iter: int) -> Solver:
@@ -30,9 +31,12 @@ def squared_hinge_solver(X: Matrix, classes: int, C: float, tol: float, max_iter
     """
     N, lam = X.shape[0], 1 / (float(C) * X.shape[0])
     is_own = np.bincount(X.indices if issparse(X) else X.nonzero()[1], minlength=X.shape[1]) <= 1
-    shared, merge = merge_identical_columns(X, ~is_own)
-    own, shared = narrowed(X[:, is_own], tol), narrowed(shared, tol)
+    own = narrowed(X[:, is_own], tol)
     s = row_norms(own, squared=True).astype(float)
+    if s.mean() > MOST_SAVED / C:
+        is_own[:], own, s[:] = False, own[:, :0], 0
+    shared, merge = merge_identical_columns(X, ~is_own)
+    shared = narrowed(shared, tol)
     usual_a = np.maximum(1 - ratio(2 * s, lam * N + 2 * s), 0.001)  # only steers, so a floor does no harm
     mean, scale = centre_and_scale(shared, C * usual_a.mean(), classes, usual_a.astype(shared.dtype))
     shared_T, ease = shared.T, scale**2

@@ -74,6 +74,7 @@ def narrowed(X: Matrix, tol: float) -> Matrix:
 def has_stopped(losses: list[float], C: float, tol: float, max_iter: int, models: int = 1) -> bool:
     """Say whether the last step gained too little to go on, or was the last allowed. That one warns."""
     tiny = models / np.clip(C, 1, 1e4)  # a weaker penalty lets the loss fall further, but not for ever
+    tiny = min(tiny, 10 * losses[0])  # a loss that starts small, as an SVM's can, still has all to learn
     if len(losses) > 1 and abs(losses[-2] - losses[-1]) <= tol * max(losses[-1], tiny):
         return True
     if len(losses) > max_iter:

@@ -96,6 +96,20 @@ def test_extreme_scales_and_penalties_still_separate_what_can_be(matrix, unit, C
     assert LinearSVM(C).fit(X, [0, 0, 1, 1]).predict(X).tolist() == [0, 0, 1, 1]
 
 
+@pytest.mark.parametrize("C", [30, 1e4, 1e15, np.inf])
+def test_a_weak_penalty_does_not_leave_it_to_the_words_that_one_text_has(rotten, C):
+    X, y, unseen = features(rotten, 1000, "binary", 2)
+    theirs = LinearSVC(C=100, max_iter=100_000).fit(X, y).predict(unseen)  # as good as a hard margin
+    assert (LinearSVM(C).fit(X, y).predict(unseen) == theirs).mean() > 0.8
+
+
+def test_on_a_few_long_texts_the_defaults_predict_as_the_minimum_does(bbc):
+    train, bag = bbc[0].sample(100), BagOfWords(2, "binary")
+    X, unseen = bag.fit_transform(train.texts), bag.transform(bbc[1].texts)
+    theirs = LinearSVC(tol=1e-8, max_iter=100_000).fit(X, train.labels).predict(unseen)
+    assert (LinearSVM().fit(X, train.labels).predict(unseen) == theirs).mean() > 0.97
+
+
 def test_running_out_of_steps_gives_a_warning():
     with pytest.warns(ConvergenceWarning, match="after 2 steps"):
         assert LinearSVM(max_iter=2, tol=1e-14).fit(*points()).n_iter_ == 2
